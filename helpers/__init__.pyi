@@ -1,9 +1,12 @@
 from .auditing.checks import audit as audit
+from .claims.distance import by_distance as by_distance
 from .claims.frequency import beyond_frequency as beyond_frequency
 from .claims.laws import regress as regress
 from .claims.psd import psd_violations as psd_violations
+from .claims.residuals import residuals as residuals
 from .claims.set_m import set_m as set_m
 from .errors import InputError as InputError
+from .model.fitting import fit_model as fit_model
 from .model.walk import simulate as simulate
 from .study import Study as Study
 from .study import cached as cached

@@ -17,6 +17,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from filelock import FileLock
 from scipy import sparse
 
 from helpers._cache.keys import Codecs, fingerprint
@@ -46,14 +47,20 @@ def recall(function: Callable[..., Any], args: Any, kwargs: Any, codecs: Codecs)
         warnings.warn("helpers was edited after its import: restart the kernel.", stacklevel=3)
         return function(*args, **kwargs)
     key = fingerprint([package, function, args, sorted(kwargs.items())], codecs)
-    if (entry := load(key, codecs)) is None:
-        with warnings.catch_warnings(record=True, action="always") as caught, watching() as read:
-            result = function(*args, **kwargs)
-        entry = {"result": result, "read": read, "warnings": [*dict.fromkeys(map(_plain, caught))]}
-        save(key, entry, codecs)
+    # Chapters run side by side: one computes a shared result, and the others wait for it.
+    with FileLock(cache_folder("locks") / key):
+        if (entry := load(key, codecs)) is None:
+            entry = _computed(function, args, kwargs)
+            save(key, entry, codecs)
     for text, kind, filename, line in entry["warnings"]:
         warnings.warn_explicit(text, getattr(builtins, kind, UserWarning), filename, line)
     return entry["result"]
+
+
+def _computed(function: Callable[..., Any], args: Any, kwargs: Any) -> dict[str, Any]:
+    with warnings.catch_warnings(record=True, action="always") as caught, watching() as read:
+        result = function(*args, **kwargs)
+    return {"result": result, "read": read, "warnings": [*dict.fromkeys(map(_plain, caught))]}
 
 
 def load(key: str, codecs: Codecs) -> Any:

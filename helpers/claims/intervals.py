@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 LEVEL = 0.95
@@ -117,6 +118,35 @@ def share(i: Any, j: Any, flags: Any) -> Estimate:
     [0.19, 0.08, 0.3]
     """
     return Estimate(*np.clip(ratio(i, j, flags, 1), 0, 1).tolist())
+
+
+def jackknife(value: Any, without_each: Any) -> NDArray[np.float64]:
+    """A figure with its interval, from what it becomes as each part of the data is left out.
+
+    Parameters
+    ----------
+    value
+        The figure on all the data: a number, or an array of figures.
+    without_each
+        The same for each part left out in turn. The parts must be independent and about equal,
+        such as ten groups of documents.
+
+    Returns
+    -------
+    The value, the low end and the high end, along a new last axis. With one part the ends are NaN.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from helpers.claims.intervals import jackknife
+    >>> x = np.arange(10.0)
+    >>> jackknife(x.mean(), [np.delete(x, k).mean() for k in range(10)]).round(2).tolist()
+    [4.5, 2.33, 6.67]
+    """
+    value, others = np.asarray(value, float), np.asarray(without_each, float)
+    freedom = len(others) - 1
+    reach = stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(freedom * others.var(axis=0))
+    return np.stack([value, value - reach, value + reach], axis=-1)
 
 
 def _words(i: Any, j: Any) -> int:

@@ -22,7 +22,7 @@ from helpers.publish.execute import as_page, declared, execute, prepared, record
 from helpers.publish.render import REPORT as REPORT
 from helpers.publish.render import render
 from helpers.publish.site import check_destination, install
-from helpers.publish.sources import chapters, sources_fingerprint
+from helpers.publish.sources import notebooks, page_name, sources_fingerprint
 from helpers.study import Study
 
 LEAST_TOKENS, LEAST_WORDS = 20_000, 300
@@ -34,12 +34,12 @@ def build(parameters: dict[str, Any], out: Path) -> None:
     started = time.perf_counter()
     check_destination(out)
     report: dict[str, Any] = describe(parameters) | {"sources": sources_fingerprint()}
-    report["chapters"] = run_chapters(chapters(), parameters)
-    notebooks = {name: chapter.pop("page") for name, chapter in report["chapters"].items()}
+    report["chapters"] = run_chapters(notebooks(), parameters)
+    pages = {chapter["address"]: chapter.pop("page") for chapter in report["chapters"].values()}
     report["seconds"] = time.perf_counter() - started
     print("Rendering the pages.", flush=True)
     with FileLock(cache_folder("pages") / "lock"):
-        install(render(cache_folder("pages/stage"), notebooks, report), out)
+        install(render(cache_folder("pages/stage"), pages, report), out)
     print(f"Built in {time.perf_counter() - started:.0f} s. Open {out.absolute() / 'index.html'}")
 
 
@@ -93,7 +93,7 @@ def run_chapters(paths: list[Path], parameters: dict[str, Any]) -> dict[str, Any
 
 def _run(path: Path, parameters: dict[str, Any], shared: bool) -> dict[str, Any]:
     """Execute a chapter, unless the cache has the outputs of the same code on the same inputs."""
-    used = {name: parameters[name] for name in declared(path, unused=False) if name in parameters}
+    used = {name: parameters[name] for name in declared(path) if name in parameters}
     page = prepared(path, used)
     code = [cell for cell in page.cells if cell.cell_type == "code"]
     # The kernel reports the files that it reads, but not those in an installed package.
@@ -110,5 +110,5 @@ def _run(path: Path, parameters: dict[str, Any], shared: bool) -> dict[str, Any]
         store.save(key, entry, store.CODECS)
     for cell, shown in zip(code, json.loads(entry["outputs"]), strict=True):
         cell.outputs = nbformat.from_dict(shown)
-    found = {"warnings": as_page(page), "records": records(page)}
+    found = {"address": page_name(path), "warnings": as_page(page), "records": records(page)}
     return found | {"page": page, "ran": ran, "seconds": entry["seconds"]}

@@ -24,17 +24,16 @@ from helpers.show.markup import RECORD
 Notebook = Any  # nbformat's NotebookNode
 
 EVAL = re.compile(r"\{eval\}`([^`]+)`")
-UNUSED = "# Accepted and not used"  # heads the parameters that a chapter ignores
 VALUES = "application/x-eval+json"
 WATCH = "import helpers._cache.watching as _w; _watch = _w.watching(); _read = _watch.__enter__()"
 
 _running: set[Any] = set()
 
 
-def declared(source: Path, unused: bool = True) -> list[str]:
-    """The names of a notebook's parameters, with or without those that it ignores."""
+def declared(source: Path) -> list[str]:
+    """The names of a notebook's parameters."""
     codes = [cell.source for cell in nbformat.read(source, 4).cells if "parameters" in tags(cell)]
-    return [name for c in codes for name in _assignments(c if unused else c.partition(UNUSED)[0])]
+    return [name for code in codes for name in _assignments(code)]
 
 
 def prepared(source: Path, parameters: dict[str, Any]) -> Notebook:
@@ -111,7 +110,7 @@ def as_page(notebook: Notebook) -> list[str]:
         elif "injected-parameters" in tags(cell):
             _show_parameters(cells[-1], cell.source)
         elif "setup" in tags(cell):  # one fold holds the parameters and the imports
-            cells[-1].source = f"{cells[-1].source.partition(UNUSED)[0].strip()}\n\n{cell.source}"
+            cells[-1].source = f"{cells[-1].source}\n\n{cell.source}"
             cells[-1].metadata["tags"] = ["hide-cell"]
             cells[-1].metadata["mystnb"] = {"code_prompt_show": "Show the parameters and imports"}
         elif "solution" in tags(cell):

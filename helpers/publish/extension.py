@@ -30,17 +30,26 @@ def _report(env: BuildEnvironment) -> Any:
 
 def _records(env: BuildEnvironment, kind: str) -> dict[str, dict[str, Any]]:
     """What the chapters recorded of one kind, by name."""
-    chapters = _report(env)["chapters"].items()
-    return {r[kind]: r | {"chapter": k} for k, c in chapters for r in c["records"] if kind in r}
+    return {
+        record[kind]: record | {"address": notebook["address"]}
+        for notebook in _report(env)["chapters"].values()
+        for record in notebook["records"]
+        if kind in record
+    }
 
 
-def _link(record: dict[str, Any]) -> str:
-    """A link to the place in a chapter that gives a verdict or an erratum."""
-    address = f"../notebooks/{record['chapter']}.html#{record.get('erratum') or record['anchor']}"
+def _root(page: str) -> str:
+    """The way from a page up to the site's root."""
+    return "../" * page.count("/")
+
+
+def _link(record: dict[str, Any], page: str) -> str:
+    """A link from a page to the place that gives a verdict or an erratum."""
+    address = f"{_root(page)}{record['address']}.html#{record.get('erratum') or record['anchor']}"
     return f'<a href="{address}">{label(record.get("title") or record["verdict"])}</a>'
 
 
-def _cross_links(env: BuildEnvironment) -> dict[str, list[str]]:
+def _cross_links(env: BuildEnvironment, page: str) -> dict[str, list[str]]:
     """By anchor, the links from each erratum to its verdicts, and from each verdict to its errata.
 
     An erratum's verdicts are those that its title names, and those that _config.yml adds.
@@ -50,8 +59,8 @@ def _cross_links(env: BuildEnvironment) -> dict[str, list[str]]:
         named = [f"verdict-{item}" for item in mentioned(erratum["title"])]
         for item, verdict in verdicts.items():
             if verdict["anchor"] in named or item in env.config.erratum_verdicts.get(name, ()):
-                links[name].append(_link(verdict))
-                links[verdict["anchor"]].append(_link(erratum))
+                links[name].append(_link(verdict, page))
+                links[verdict["anchor"]].append(_link(erratum, page))
     return links
 
 
@@ -90,23 +99,23 @@ class Verdicts(SphinxDirective):
         if not (found := [r for k, r in verdicts.items() if re.match(self.arguments[0], k)]):
             raise self.error(f"No chapter gives a verdict on {self.arguments[0]}.")
         found.sort(key=lambda r: [int(n) for n in re.findall(r"\d+", r["verdict"])])
-        links, rows = _cross_links(self.env), []
+        page = self.env.docname
+        links, rows = _cross_links(self.env, page), []
         for r in found:
-            more = r["folded"] + _errata_list(links[r["anchor"]])
-            rows.append([_link(r) + r["badge"], label(r["claim"]), label(r["finding"]) + more])
-        return _table(["Item", "Claimed", "Found"], rows, "ld-verdicts")
+            reason = label(r["finding"]) + r["folded"] + _errata_list(links[r["anchor"]])
+            rows.append([_link(r, page) + r["badge"], label(r["claim"]), reason])
+        return _table(["Item", "Claim or question", "Reason"], rows, "ld-verdicts")
 
 
 class Errata(SphinxDirective):
-    """``{errata}`` lists the chapters' notes of the class ``erratum``, and their verdicts."""
+    """``{errata}`` lists the record's notes of the class ``erratum``, and their verdicts."""
 
     def run(self) -> list[nodes.Node]:
-        links = _cross_links(self.env)
-        rows = [
-            [str(int(r["chapter"][:2])), _link(r), ", ".join(links[name])]
-            for name, r in _records(self.env, "erratum").items()
-        ]
-        return _table(["Chapter", "Erratum", "Verdict"], rows, "ld-list")
+        page = self.env.docname
+        links = _cross_links(self.env, page)
+        errata = _records(self.env, "erratum").items()
+        rows = [[_link(erratum, page), ", ".join(links[name])] for name, erratum in errata]
+        return _table(["Erratum", "Verdict"], rows, "ld-list")
 
 
 class BuildTable(SphinxDirective):
@@ -162,7 +171,7 @@ def _tie_punctuation(app: Sphinx, tree: nodes.document, page: str) -> None:
 
 def _link_boxes(app: Sphinx, tree: nodes.document, page: str) -> None:
     """Link a labelled box to itself, like a heading, and errata and verdicts to each other."""
-    links = _cross_links(app.env)
+    links = _cross_links(app.env, page)
     for box in tree.findall(nodes.admonition):
         for name in box["ids"][:1]:
             link = f'<a class="headerlink" href="#{name}" title="Link to this box">#</a>'
@@ -186,7 +195,8 @@ def _choose_scripts(app: Sphinx, page: str, template: str, context: Any, tree: A
     for whole, packed in re.findall(PART, context.get("body", "")):
         name = f"_parts/{page}/part-{zlib.crc32(packed.encode())}.js"
         _ship(Path(app.outdir, name), packed)
-        context["body"] = context["body"].replace(whole, f'<data value="../../{name}"></data>')
+        pointer = f'<data value="{_root(page)}../{name}"></data>'
+        context["body"] = context["body"].replace(whole, pointer)
 
 
 def _ship(path: Path, packed: str) -> None:

@@ -41,10 +41,10 @@ def render(stage: Path, notebooks: dict[str, Any], report: dict[str, Any]) -> Pa
         shutil.rmtree(stage, ignore_errors=True)
         shutil.copytree(BOOK_ROOT / "book", stage / "book", copy_function=shutil.copyfile)
         shutil.copyfile(BOOK_ROOT / "_toc.yml", stage / "_toc.yml")
-        (stage / "notebooks").mkdir()
+        (stage / "notebooks" / "record").mkdir(parents=True)
     frame.unlink(missing_ok=True)
     texts = {name: WORKLOAD.sub(lambda _: _workload(), text) for name, text in texts.items()}
-    texts |= {f"notebooks/{name}.ipynb": nbformat.writes(n) for name, n in notebooks.items()}
+    texts |= {f"{name}.ipynb": nbformat.writes(n) for name, n in notebooks.items()}
     for name, text in (texts | {"_config.yml": _config(), REPORT: json.dumps(report)}).items():
         path = stage / name
         if not path.exists() or path.read_text("utf-8") != text or ALWAYS.search(text):

@@ -21,14 +21,29 @@ def pages() -> list[str]:
     return [toc["root"], *(page["file"] for part in toc["parts"] for page in part["chapters"])]
 
 
-def chapters() -> list[Path]:
-    """The notebooks, in that order."""
+def notebooks() -> list[Path]:
+    """Every notebook, in that order. No two have the same file name."""
     return [BOOK_ROOT / f"{name}.ipynb" for name in pages() if name.startswith("notebooks/")]
+
+
+def chapters() -> list[Path]:
+    """The notebooks of the textbook."""
+    return [path for path in notebooks() if path.parent.name != "record"]
+
+
+def record_pages() -> list[Path]:
+    """The notebooks of the record."""
+    return [path for path in notebooks() if path.parent.name == "record"]
+
+
+def page_name(notebook: Path) -> str:
+    """A notebook's name in the table of contents, which is its address on the site."""
+    return notebook.relative_to(BOOK_ROOT).with_suffix("").as_posix()
 
 
 def book_files() -> list[str]:
     """Every source but the package's code, named from the book's root."""
-    paths = [*BOOK_ROOT.glob("_*.yml"), *chapters()]
+    paths = [*BOOK_ROOT.glob("_*.yml"), *notebooks()]
     paths += [path for name in ("book", "data") for path in (BOOK_ROOT / name).rglob("*.*")]
     names = (path.relative_to(BOOK_ROOT).as_posix() for path in paths if path.is_file())
     return sorted(name for name in names if "/." not in name)

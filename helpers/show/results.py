@@ -9,7 +9,8 @@ from helpers._io.files import DATA
 from helpers.errors import one_of
 from helpers.show.markup import emit, label, table_html
 
-STATUSES = ("holds", "holds once corrected", "partly", "not reproduced", "not tested")
+ON_A_CLAIM = ("replicated", "partly", "not replicated", "not tested")
+ON_A_QUESTION = ("yes", "no", "not tested")
 
 
 def table(
@@ -66,18 +67,14 @@ def sources(
 
 
 def _stored(name: str, ours: pd.DataFrame) -> pd.DataFrame | None:
-    """The reference run's table, if our keys tell its rows apart.
-
-    ``released`` keeps the layouts that the notebooks of earlier versions ask for.
-    """
-    keys, fitting = list(ours.index.names), []
-    for folder in "reference", "released":
-        if (path := DATA / folder / f"{name}.csv").exists():
-            text = dict.fromkeys(keys, str)
-            saved = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=text)
-            if set(keys) <= set(saved.columns) and not saved.duplicated(keys).any():
-                fitting.append(saved.set_index(keys))
-    return max(fitting, key=lambda saved: saved.columns.isin(ours.columns).sum(), default=None)
+    """The reference run's table, if it has one of that name with our keys."""
+    if not (path := DATA / "reference" / f"{name}.csv").exists():
+        return None
+    keys = list(ours.index.names)
+    saved = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(keys, str))
+    if not set(keys) <= set(saved.columns) or saved.duplicated(keys).any():
+        return None
+    return saved.set_index(keys)
 
 
 def note(text: str) -> None:
@@ -85,36 +82,35 @@ def note(text: str) -> None:
     emit(f'<p class="ld-note">{label(text)}</p>', text)
 
 
-def verdict(
-    item: str, claim: str, finding: str, status: str, *, rule: str = "", reversed_by: str = ""
-) -> None:
-    """State what became of one claim. The page of verdicts gets a row that links here.
+def verdict(item: str, claim: str, finding: str, status: str, *, rule: str = "") -> None:
+    """State what became of one claim or question. The page of verdicts gets a row that links here.
 
     Parameters
     ----------
     item
-        Its name in the paper, such as ``"Lemma 1"`` or ``"Table 4"``, or ``"Slides: …"``.
+        Its name in the paper, such as ``"Lemma 1"`` or ``"Table 4"``, or ``"Slides: …"``. A
+        question of our own is ``"Ours: …"``.
     claim, finding
-        A sentence each. The finding's numbers come from the run.
+        What is claimed or asked, and the reason for the status, with numbers from the run.
     status
-        ``"holds"``, ``"holds once corrected"``, ``"partly"`` or ``"not reproduced"``; or
-        ``"not tested"`` where this corpus cannot say.
-    rule, reversed_by
-        How the numbers set the status, and the result that would have given the opposite one.
+        For a claim, ``"replicated"``, ``"partly"`` or ``"not replicated"``. For a question of our
+        own, ``"yes"`` or ``"no"``. Either is ``"not tested"`` where this corpus cannot say.
+    rule
+        How the numbers set the status, in plain words.
     """
-    one_of("status", status, STATUSES)
+    ours = item.startswith("Ours")
+    one_of("status", status, ON_A_QUESTION if ours else ON_A_CLAIM)
     anchor = "verdict-" + re.sub(r"\W+", "-", item.lower()).strip("-")
-    badge = f'<span class="ld-status ld-status-{STATUSES.index(status)}">{status}</span>'
-    reasons = {"Rule": rule, "Reversed by": reversed_by}
-    body = "".join(f"<p><i>{name}:</i> {label(text)}</p>" for name, text in reasons.items() if text)
-    folded = body and f"<details><summary>How this could have failed</summary>{body}</details>"
+    badge = f'<span class="ld-status ld-{status.replace(" ", "-")}">{status}</span>'
+    folded = rule and f"<details><summary>The rule</summary><p>{label(rule)}</p></details>"
     markup = (
         f'<div class="ld-verdict" id="{anchor}"><p><b>{label(item)}</b> {badge}</p>'
-        f"<p><i>Claimed:</i> {label(claim)}</p><p><i>Found:</i> {label(finding)}</p>{folded}</div>"
+        f"<p><i>{'Question' if ours else 'Claim'}:</i> {label(claim)}</p>"
+        f"<p><i>Reason:</i> {label(finding)}</p>{folded}</div>"
     )
-    record = {"verdict": item, "claim": claim, "finding": finding, "status": status}
-    record |= {"anchor": anchor, "rule": rule, "reversed_by": reversed_by}
-    emit(markup, f"{item}: {status}. {finding}", record | {"badge": badge, "folded": folded})
+    record = {"verdict": item, "claim": claim, "finding": finding, "status": status, "rule": rule}
+    record |= {"anchor": anchor, "badge": badge, "folded": folded}
+    emit(markup, f"{item}: {status}. {finding}", record)
 
 
 def _captioned(frame: pd.DataFrame, caption: str, formats: dict[str, str] | None, fold: str) -> str:
