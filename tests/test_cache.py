@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import warnings
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -94,13 +94,56 @@ def test_two_processes_share_entries(empty_cache):
     assert len(list((empty_cache / "results").iterdir())) == 40
 
 
-def test_what_cannot_be_a_key_or_a_result_is_refused():
+def test_what_cannot_be_a_key_is_refused():
     with pytest.raises(h.InputError, match="Generator"):
         h.cached(defined("def f(): return rng.random()", rng=np.random.default_rng(0)))()
-    with pytest.raises(h.InputError, match="Cannot cache a set"):
-        h.cached(defined("def f(): return {1}"))()
     with pytest.raises(h.InputError, match="generator"):
         h.cached(sum)(k for k in range(3))
+
+
+def test_a_mask_is_part_of_the_key():
+    total = h.cached(defined("def f(x): return float(x.sum())"))
+    numbers = np.array([1.0, 2, 301])
+    given = [np.ma.array(numbers, mask=[0, 0, 1]), np.ma.array(numbers, mask=[1, 0, 0]), numbers]
+    assert [total(x) for x in given] == [3, 303, 304]
+
+
+KEPT = [
+    "pd.Series([2**60 + 1, None], dtype=object)",
+    "pd.Series([1, 'a'], ['x', 2], name=('a', 1))",
+    "pd.DataFrame([[1, 2.5, 'a'], [3, 4.5, None]], columns=['x', 'x', 7])",
+    "pd.DataFrame(np.eye(2, dtype='f4'), pd.MultiIndex.from_tuples([(1, 'a'), (2, 'b')]))",
+    "pd.DataFrame(index=pd.Index([], name='word'))",
+    "np.array([[None, (1, 2)]], dtype=object)",
+    "[np.array(3), np.int8(3), 3, 3.0, True]",
+]
+NOT_KEPT = [
+    "np.ma.array([1, 2], mask=[0, 1])",
+    "pd.Series([3, 1], dtype='category')",
+    "pd.cut(pd.Series([1, 5, 9]), 2).value_counts()",
+    "pd.Series([1, None], dtype='Int64')",
+    "__import__('http').HTTPStatus.OK",
+    "{1}",
+]
+
+
+@pytest.mark.parametrize("value", KEPT + NOT_KEPT)
+def test_a_result_comes_back_the_same_or_is_computed_again(value, capsys, recwarn, monkeypatch):
+    monkeypatch.setattr(pd.DataFrame, "to_parquet", None)  # Windows on ARM has no pyarrow
+    f = h.cached(defined(f"def f(): print('ran'); return {value}", np=np, pd=pd))
+    first, second = f(), f()
+    assert (type(second), repr(second)) == (type(first), repr(first))
+    if isinstance(first, pd.Series | pd.DataFrame):
+        pd.testing.assert_frame_equal(pd.DataFrame(second), pd.DataFrame(first), check_exact=True)
+    assert capsys.readouterr().out.count("ran") == (1 if value in KEPT else 2)
+    assert any("not kept" in str(warning.message) for warning in recwarn) == (value in NOT_KEPT)
+
+
+def test_a_result_that_two_callers_want_at_once_is_computed_once(capsys):
+    f = h.cached(defined("import time\ndef f(): print('ran'); time.sleep(0.2); return 1"))
+    with ThreadPoolExecutor(2) as pool:
+        assert [call.result() for call in [pool.submit(f), pool.submit(f)]] == [1, 1]
+    assert capsys.readouterr().out.count("ran") == 1
 
 
 WRAPS = "def d(g):\n @functools.wraps(g)\n def w(): return g() * {}\n return w\n"

@@ -8,17 +8,15 @@ import inspect
 import os
 import sys
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from helpers._cache.values import Codecs, is_plain_array
 from helpers._cache.watching import state_of
 from helpers.errors import InputError
-
-# For each type, how to take it apart into simpler values, and how to put it together again.
-Codecs = dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]]
 
 
 def fingerprint(value: Any, codecs: Codecs) -> str:
@@ -27,8 +25,8 @@ def fingerprint(value: Any, codecs: Codecs) -> str:
     met: dict[int, tuple[int, Any]] = {}
 
     def add(value: Any) -> None:
-        if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
-            digest.update(f"{value.dtype}{value.shape}".encode())
+        if is_plain_array(value):
+            digest.update(f"{type(value)}{value.dtype}{value.shape}".encode())
             digest.update(np.ascontiguousarray(value).view(np.uint8).data)
         elif value is None or type(value) in (str, bytes, int, float, bool):
             named = isinstance(value, str) and "." in value and os.path.isfile(value)
@@ -37,7 +35,7 @@ def fingerprint(value: Any, codecs: Codecs) -> str:
             digest.update(b"[%d" % len(value))
             for item in value:
                 add(item)
-        elif type(value) in codecs:
+        elif type(value) in codecs and type(value) is not np.ndarray:
             add([type(value).__name__, codecs[type(value)][0](value)])
         elif id(value) in met:  # code may refer to itself
             add(["met", met[id(value)][0]])

@@ -1,10 +1,11 @@
 """Keep a function's result on disk, with the warnings that it gave and the files that it read.
 
 An entry is a NumPy archive: arrays, and a JSON outline of the value around them. No pickle.
+joblib's Memory would not do: it pickles, and it gives the old result after a change to a global,
+to a function that is called, or to a file that is read.
 """
 
 import builtins
-import io
 import json
 import os
 import re
@@ -16,44 +17,34 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from filelock import FileLock
-from scipy import sparse
 
-from helpers._cache.keys import Codecs, fingerprint
+from helpers._cache.keys import fingerprint
+from helpers._cache.values import CODECS as CODECS
+from helpers._cache.values import Codecs, Unstorable, outline_of, rebuilt
 from helpers._cache.watching import package_state, state_of, watching
 from helpers._io.files import cache_folder, cache_root, replacing
 from helpers.errors import InputError
 
-CODECS: Codecs = {
-    tuple: (list, tuple),
-    range: (lambda r: [r.start, r.stop, r.step], lambda parts: range(*parts)),
-    dict: (lambda d: [list(item) for item in d.items()], dict),
-    sparse.csr_array: (
-        lambda a: [(a.data, a.indices, a.indptr), a.shape],
-        lambda parts: sparse.csr_array(*parts),
-    ),
-    pd.DataFrame: (
-        lambda frame: np.frombuffer(frame.to_parquet(), np.uint8),
-        lambda data: pd.read_parquet(io.BytesIO(data)),
-    ),
-    pd.Series: (lambda s: [s.to_frame("s"), s.name], lambda p: p[0]["s"].rename(p[1])),
-}
-
 
 def recall(function: Callable[..., Any], args: Any, kwargs: Any, codecs: Codecs) -> Any:
     """``function(*args, **kwargs)``, from the cache if nothing that went into it has changed."""
-    if (package := package_state()) is None:
+    package = package_state()
+    if package is None:
         warnings.warn("helpers was edited after its import: restart the kernel.", stacklevel=3)
         return function(*args, **kwargs)
     key = fingerprint([package, function, args, sorted(kwargs.items())], codecs)
     # Chapters run side by side: one computes a shared result, and the others wait for it.
     with FileLock(cache_folder("locks") / key):
-        if (entry := load(key, codecs)) is None:
+        entry = load(key, codecs)
+        if entry is None:
             entry = _computed(function, args, kwargs)
-            save(key, entry, codecs)
-    for text, kind, filename, line in entry["warnings"]:
-        warnings.warn_explicit(text, getattr(builtins, kind, UserWarning), filename, line)
+            try:
+                save(key, entry, codecs)
+            except Unstorable as kind:
+                warnings.warn(f"The cache cannot hold a {kind}: it is not kept.", stacklevel=3)
+    for text, category, filename, line in entry["warnings"]:
+        warnings.warn_explicit(text, getattr(builtins, category, UserWarning), filename, line)
     return entry["result"]
 
 
@@ -70,7 +61,7 @@ def load(key: str, codecs: Codecs) -> Any:
         os.utime(path)  # the time of last use
     damage = OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile
     with suppress(*damage), path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
-        entry = _rebuilt(json.loads(archive["outline"].tobytes()), archive, codecs)
+        entry = rebuilt(json.loads(archive["outline"].tobytes()), archive, codecs)
         if all(state_of(name) == old for name, old in entry["read"].items()):
             return entry
     return None
@@ -78,8 +69,9 @@ def load(key: str, codecs: Codecs) -> Any:
 
 def save(key: str, entry: dict[str, Any], codecs: Codecs) -> None:
     """Keep an entry, and then bring the cache within its limit."""
-    path, arrays = cache_folder("results") / f"{key}.npz", dict[str, Any]()
-    outline = json.dumps(_outline(entry, arrays, codecs)).encode()
+    path = cache_folder("results") / f"{key}.npz"
+    arrays: dict[str, Any] = {}
+    outline = json.dumps(outline_of(entry, arrays, codecs)).encode()
     try:
         with replacing(path) as draft, draft.open("wb") as out:
             np.savez(out, outline=np.frombuffer(outline, np.uint8), **arrays)
@@ -101,9 +93,11 @@ def limit() -> float:
 def trim(room: float) -> None:
     """Delete the results that were used longest ago, until the rest fit in ``room`` bytes."""
     for path, status in sorted(files_in("results"), key=lambda file: -file[1].st_mtime):
-        if (room := room - status.st_size) < 0:
+        room -= status.st_size
+        if room < 0:
             with suppress(OSError):  # another process has deleted it, or on Windows is reading it
                 path.unlink()
+                (cache_root() / "locks" / path.stem).unlink()
 
 
 def files_in(part: str) -> Iterator[tuple[Path, os.stat_result]]:
@@ -116,29 +110,3 @@ def files_in(part: str) -> Iterator[tuple[Path, os.stat_result]]:
 def _plain(warning: warnings.WarningMessage) -> tuple[str, str, str, int]:
     kind = next(c.__name__ for c in warning.category.__mro__ if c.__module__ == "builtins")
     return str(warning.message), kind, warning.filename, warning.lineno
-
-
-def _outline(value: Any, arrays: dict[str, Any], codecs: Codecs) -> Any:
-    """JSON for a value, with its arrays moved to ``arrays``."""
-    if isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
-        arrays[name := str(len(arrays))] = np.asarray(value)
-        return {"array": name}
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, list):
-        return [_outline(item, arrays, codecs) for item in value]
-    if (kind := type(value)) not in codecs:
-        raise InputError(f"Cannot cache a {kind.__name__}. Return arrays, frames or dicts.")
-    return {kind.__name__: _outline(codecs[kind][0](value), arrays, codecs)}
-
-
-def _rebuilt(outline: Any, archive: Any, codecs: Codecs) -> Any:
-    if isinstance(outline, list):
-        return [_rebuilt(item, archive, codecs) for item in outline]
-    if not isinstance(outline, dict):
-        return outline
-    [(name, parts)] = outline.items()
-    if name == "array":
-        return archive[parts][()]
-    rebuild = {kind.__name__: codec[1] for kind, codec in codecs.items()}[name]
-    return rebuild(_rebuilt(parts, archive, codecs))

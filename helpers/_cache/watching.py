@@ -57,12 +57,23 @@ def watching() -> Iterator[dict[str, Any]]:
         del _watchers[token]
 
 
+def own_modules() -> dict[str, Any]:
+    """The state of each imported file that is not Python's, a library's or ours."""
+    files = (getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()])
+    return {file: state_of(file) for file in files if isinstance(file, str) and _is_users(file)}
+
+
+def _is_users(name: str) -> bool:
+    not_theirs = (*_SYSTEM, f"{PACKAGE}{os.sep}", f"{cache_root()}{os.sep}")
+    return not (os.path.abspath(name) + os.sep).startswith(not_theirs)
+
+
 @functools.cache
 def _listen() -> None:
-    sys.addaudithook(_heard)
+    sys.addaudithook(_note_reading)
 
 
-def _heard(event: str, details: tuple[Any, ...]) -> None:
+def _note_reading(event: str, details: tuple[Any, ...]) -> None:
     if not _watchers or event not in ("open", "os.listdir", "os.scandir"):
         return
     writes = event == "open" and details[2] & os.O_WRONLY
@@ -70,9 +81,7 @@ def _heard(event: str, details: tuple[Any, ...]) -> None:
     if writes or imports or isinstance(details[0], int):
         return
     name = os.fsdecode(details[0] or ".")
-    if not (os.path.abspath(name) + os.sep).startswith(
-        (*_SYSTEM, f"{PACKAGE}{os.sep}", f"{cache_root()}{os.sep}")
-    ):
+    if _is_users(name):
         for read in [read for read in list(_watchers.values()) if name not in read]:
-            read[name] = None  # state_of opens it too, and is heard in turn
+            read[name] = None  # state_of opens it too, which brings us here again
             read[name] = state_of(name)
