@@ -14,7 +14,6 @@ from helpers._io.streams import looks_like
 from helpers.errors import InputError
 
 CATALOGUE = DATA / "catalogue.toml"
-TIMEOUT = 10  # seconds of silence after which a server counts as not answering
 
 
 def catalogue(kind: str | None = None) -> dict[str, dict[str, Any]]:
@@ -33,6 +32,8 @@ def fetch(name: str, kind: str | None = None) -> list[Path]:
     files = {folder / file: digest for file, digest in entry["files"].items()}
     if _intact(files):
         return list(files)
+    from helpers._io.transfer import reason  # slow to import, and needed only once
+
     failures = []
     for source in entry["sources"]:
         try:
@@ -46,7 +47,7 @@ def fetch(name: str, kind: str | None = None) -> list[Path]:
             if getattr(error, "errno", None) == errno.ENOSPC:
                 raise InputError(f"{folder}: its disk is full. {MORE_ROOM}") from error
             place = source.get("url") or " and ".join(source.get("urls", ["pip"]))
-            failures.append(f"{place}: {_reason(error)}")
+            failures.append(f"{place}: {reason(error)}")
     raise InputError(
         f"Cannot download {name} ({'; '.join(failures)}). Check the network and any proxy, and "
         "try again; or download it on another machine and give the file's path in place of "
@@ -63,10 +64,12 @@ def _intact(files: dict[Path, str]) -> bool:
 
 
 def _obtain(source: dict[str, Any], files: dict[Path, str], scratch: Path) -> None:
-    import pooch  # slow to import, and needed only once
+    import pooch
+
+    from helpers._io import transfer
 
     def download(url: str, target: str, _: object) -> None:
-        pooch.HTTPDownloader(sys.stderr.isatty(), 1 << 16, timeout=TIMEOUT)(url, target, None)
+        transfer.download(url, target)
         with open(target, "rb") as file:
             if looks_like(file.read(1024)) == "an HTML page":
                 raise ValueError("it sent an HTML page")
@@ -89,18 +92,9 @@ def _pip(wheel: str, target: str, _: object) -> None:
     folder = Path(target).parent
     command = [sys.executable, "-m", "pip", "download", wheel, "--dest", str(folder)]
     command += ["--no-deps", "--only-binary=:all:", "--ignore-requires-python", "--no-input"]
-    command += ["--disable-pip-version-check", "--retries=1", f"--timeout={3 * TIMEOUT}"]
+    command += ["--disable-pip-version-check", "--retries=1", "--timeout=30"]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     wheels = list(folder.glob("*.whl"))
     if done.returncode or not wheels:
         raise ValueError((done.stderr.strip() or "it gave no wheel").splitlines()[-1])
     wheels[0].replace(target)
-
-
-def _reason(error: Exception) -> str:
-    """A failure in a few words: the libraries' own messages run to several lines."""
-    if "hash of downloaded file" in str(error):
-        return "what it sent has the wrong hash"
-    if not hasattr(error, "response"):
-        return getattr(error, "strerror", None) or str(error)
-    return "no answer" if error.response is None else f"HTTP status {error.response.status_code}"

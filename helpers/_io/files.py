@@ -1,6 +1,7 @@
 """Where the book's sources and the cache are, and how to write a file all or nothing."""
 
 import os
+import stat
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -50,6 +51,8 @@ def draft_for(path: StrPath) -> Path:
             raise InputError(f"{target}: is a folder, a device or a pipe. Name a plain file.")
         draft = Path(os.path.realpath(target)).with_name(f".{uuid.uuid4().hex}.part")
         draft.touch()
+        if target.exists():  # a private file stays private, even while it is written
+            draft.chmod(target.stat().st_mode | stat.S_IWUSR)
     return draft
 
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from helpers._io import downloads
+from helpers._io import downloads, transfer
 from helpers._io.sources import resolve
 from helpers.errors import InputError
 from helpers.vectors.loading import read_vectors
@@ -54,6 +54,8 @@ def world(tmp_path, monkeypatch):
                 self.send_error(404)
             elif pages[self.path] is None:
                 released.wait()
+            elif callable(pages[self.path]):
+                pages[self.path](self)
             else:
                 self.send_response(200)
                 self.end_headers()
@@ -81,6 +83,7 @@ def world(tmp_path, monkeypatch):
         sources = [{{ urls = ["{host}/v.gz"] }}]
     """)
     monkeypatch.setattr(downloads, "CATALOGUE", tmp_path / "catalogue.toml")
+    monkeypatch.setattr(transfer, "PAUSE", 0)
     cache, wheels = tmp_path / "cache", tmp_path / "wheels"
     wheels.mkdir()
     monkeypatch.setenv("LATENT_DISCOURSE_CACHE", str(cache))
@@ -89,6 +92,7 @@ def world(tmp_path, monkeypatch):
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", wheels.as_uri())
     yield SimpleNamespace(
+        host=host,
         pages=pages,
         asked=asked,
         wheel=wheels / "toy-1-py3-none-any.whl",
@@ -134,10 +138,52 @@ def test_one_message_says_why_each_source_failed_and_what_to_do(world):
 def test_a_bad_answer_is_named_and_not_cached(world, monkeypatch, page, reason):
     world.pages["/v.gz"] = page
     if page is None:
-        monkeypatch.setattr(downloads, "TIMEOUT", 0.05)
+        monkeypatch.setattr(transfer, "TIMEOUT", 0.05)
     with pytest.raises(InputError, match=reason):
         downloads.fetch("arrows")
     assert world.cached() == []
+
+
+def test_a_busy_server_is_asked_again(world):
+    def busy(request):
+        world.pages["/v.gz"] = VECTORS
+        request.send_error(429)
+
+    world.pages["/v.gz"] = busy
+    assert contents(downloads.fetch("arrows")) == [("v.gz", VECTORS)]
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_a_cut_download_goes_on(world, tmp_path, ranges):
+    whole, starts = bytes(range(256)) * 1024, []
+
+    def cut_once(request):
+        start = int(request.headers.get("Range", "0").strip("bytes=-")) if ranges else 0
+        starts.append(start)
+        request.send_response(206 if start else 200)
+        request.send_header("Content-Length", str(len(whole) - start))
+        request.end_headers()
+        request.wfile.write(whole[start:] if len(starts) > 1 else whole[:150_000])
+
+    world.pages["/large"] = cut_once
+    (target := tmp_path / "large").touch()
+    transfer.download(f"{world.host}/large", str(target))
+    assert target.read_bytes() == whole
+    assert len(starts) == 2 and (starts[1] > 100_000) == ranges
+
+
+def test_a_cut_and_a_failed_encryption_are_named(world):
+    def cut(request):
+        request.send_response(200)
+        request.send_header("Content-Length", "99")
+        request.end_headers()
+
+    world.pages["/v.gz"] = cut
+    with pytest.raises(InputError, match="connection was cut"):
+        downloads.fetch("arrows")
+    downloads.CATALOGUE.write_text(downloads.CATALOGUE.read_text().replace("http:", "https:"))
+    with pytest.raises(InputError, match="certificate"):
+        downloads.fetch("arrows")
 
 
 def test_an_interrupt_leaves_nothing(world, monkeypatch):
