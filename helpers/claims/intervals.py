@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
+
+from helpers.errors import InputError
 
 LEVEL = 0.95
 
@@ -93,13 +95,15 @@ class LineSums(PairSums):
 
 def correlation(i: Any, j: Any, x: Any, y: Any) -> Estimate:
     """Pearson's correlation of x and y, which have a value for each pair of word ids (i, j)."""
-    return LineSums(_words(i, j)).add_points(i, j, np.asarray(x), np.asarray(y)).fit()["pearson"]
+    _check_lengths(i, j, x, y)
+    return LineSums(_words(i, j)).add_points(*map(np.asarray, (i, j, x, y))).fit()["pearson"]
 
 
 def estimate(statistic: Callable[..., Any], i: Any, j: Any, *columns: Any) -> Estimate:
     """A function of the columns' sums across the pairs of word ids (i, j)."""
+    _check_lengths(i, j, *(column for column in columns if np.ndim(column)))
     sums = PairSums(_words(i, j), len(columns))
-    sums.add(i, j, *columns)
+    sums.add(np.asarray(i), np.asarray(j), *columns)
     return sums.estimate(statistic)
 
 
@@ -111,13 +115,25 @@ def ratio(i: Any, j: Any, above: Any, below: Any) -> Estimate:
 def share(i: Any, j: Any, flags: Any) -> Estimate:
     """The share of the pairs of word ids (i, j) that are flagged.
 
+    The interval is never narrower than the exact one for independent pairs, which matters when
+    few are flagged.
+
     Examples
     --------
+    >>> import numpy as np
+    >>> from helpers.claims.intervals import share
     >>> i, j = np.tril_indices(100, -1)
     >>> np.round(share(i, j, j < 10), 2).tolist()  # 945 pairs, but they rest on ten words
     [0.19, 0.08, 0.3]
     """
-    return Estimate(*np.clip(ratio(i, j, flags, 1), 0, 1).tolist())
+    _check_lengths(i, j, flags)
+    value, low, high = ratio(i, j, flags, 1)
+    flagged = np.count_nonzero(flags)
+    others, tail = len(flags) - flagged, (1 - LEVEL) / 2
+    exact_low = betaincinv(flagged, others + 1, tail) if flagged else 0
+    exact_high = betaincinv(flagged + 1, others, 1 - tail) if others else 1
+    ends = np.clip([np.minimum(low, exact_low), np.maximum(high, exact_high)], 0, 1)
+    return Estimate(value, *ends.tolist())
 
 
 def jackknife(value: Any, without_each: Any) -> NDArray[np.float64]:
@@ -147,6 +163,12 @@ def jackknife(value: Any, without_each: Any) -> NDArray[np.float64]:
     freedom = len(others) - 1
     reach = stdtrit(freedom, (1 + LEVEL) / 2) * np.sqrt(freedom * others.var(axis=0))
     return np.stack([value, value - reach, value + reach], axis=-1)
+
+
+def _check_lengths(*columns: Any) -> None:
+    shapes = [np.shape(column) for column in columns]
+    if len(set(shapes)) > 1 or len(shapes[0]) != 1:
+        raise InputError(f"Give one value for each pair (i, j). These have the shapes {shapes}.")
 
 
 def _words(i: Any, j: Any) -> int:

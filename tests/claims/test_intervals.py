@@ -41,10 +41,30 @@ def test_a_share_is_covered_when_words_differ():
     assert 0.91 <= np.mean(hits) <= 0.99
 
 
-def test_no_pairs_give_nan_and_no_flags_give_zero():
+def test_no_pairs_give_nan():
     none = np.array([], int)
     assert np.isnan(intervals.share(none, none, none)).all()
-    assert intervals.share(*np.tril_indices(5), False) == (0, 0, 0)
+
+
+def test_three_pairs_with_no_flag_allow_a_large_share():
+    assert intervals.share([1, 2, 2], [0, 0, 1], [False] * 3) == pytest.approx(
+        (0, 0, 1 - 0.025 ** (1 / 3))
+    )
+
+
+@pytest.mark.parametrize("values", [[True], True, [True, False]])
+def test_each_pair_needs_its_own_value(values):
+    i, j = np.tril_indices(3, -1)
+    with pytest.raises(h.InputError, match="each pair"):
+        intervals.share(i, j, values)
+    with pytest.raises(h.InputError, match="each pair"):
+        intervals.correlation(i, j, [1, 2, 4], values)
+
+
+def test_the_jackknife_of_a_mean_is_students_interval():
+    x = np.random.default_rng(0).normal(size=12)
+    found = intervals.jackknife(x.mean(), [np.delete(x, k).mean() for k in range(12)])
+    assert found[1:] == pytest.approx(stats.ttest_1samp(x, 0).confidence_interval())
 
 
 def test_regress_brackets_its_own_fits(small_model):
