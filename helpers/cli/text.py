@@ -16,7 +16,7 @@ from helpers.errors import MAX_WINDOW, InputError, whole
 from helpers.text.cluster import count_on_cluster
 from helpers.text.cooccurrence import checked_band
 from helpers.text.corpus import Corpus, from_ids
-from helpers.text.counts import WITHIN, Counts, is_counts_file
+from helpers.text.counts import WITHIN, Counts, check_replaceable, is_counts_file
 
 _band = together(
     click.option("--nearest", type=click.IntRange(1), help="A pair's least distance. [default: 1]"),
@@ -107,9 +107,9 @@ def count(source: tuple[str, ...], out: Path, scheduler: str | None, **reading: 
     band = given({name: reading.pop(name) for name in ("window", "nearest", "within")})
     checked_band(**band)  # before the text is read
     draft_for(out).unlink()  # an unwritable place fails now, not after the counting
-    precious = out.exists() and (out.stat().st_size or among(out, resolve(source)))
-    if precious and not is_counts_file(out):
-        raise InputError(f"{out}: exists and holds no counts, so it is kept. Choose another --out.")
+    check_replaceable(out)
+    if out.exists() and not out.stat().st_size and among(out, resolve(source)):
+        raise InputError(f"{out}: is one of the texts, so it is kept. Choose another --out.")
     if scheduler:
         counts = count_on_cluster(scheduler, source, band, **given(reading))
     else:

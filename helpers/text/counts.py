@@ -142,7 +142,11 @@ class Counts:
         return np.asarray(self.to_sparse().toarray())
 
     def save(self, path: StrPath) -> None:
-        """Write a file that ``load_counts`` reads: a versioned NumPy archive with no pickle."""
+        """Write a file that ``load_counts`` reads: a versioned NumPy archive with no pickle.
+
+        It replaces earlier counts or an empty file, and no other.
+        """
+        check_replaceable(path)
         header = {"format": FORMAT, "version": VERSION, "words": self.words}
         header |= {"n_tokens": self.n_tokens, "window": self.window, "options": self.options}
         with replacing(path) as draft, draft.open("wb") as file:
@@ -199,6 +203,15 @@ def is_counts_file(path: StrPath) -> bool:
         return file.read(47)[30:] == b"counts_header.npy"
 
 
+def check_replaceable(path: StrPath) -> None:
+    """Refuse to save counts over a file that holds something else."""
+    target = as_path(path)
+    if target.is_file() and target.stat().st_size and not is_counts_file(target):
+        raise InputError(
+            f"{target}: exists and holds no counts, so it is kept. Use another name."
+        )
+
+
 def load_counts(path: StrPath) -> Counts:
     """Read the counts X of Eq. 30 that ``Counts.save`` or ``latent-discourse count`` wrote.
 
@@ -207,7 +220,7 @@ def load_counts(path: StrPath) -> Counts:
     >>> import helpers as h, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     h.count_pairs(h.read_corpus([["a", "b", "a"]])).save(f"{folder}/ab.counts")
-    ...     load_counts(f"{folder}/ab.counts")["a", "b"]
+    ...     h.load_counts(f"{folder}/ab.counts")["a", "b"]
     2
     """
     remedy = "Make it with `latent-discourse count`."

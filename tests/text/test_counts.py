@@ -95,8 +95,26 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, small_model, monkeypatch):
         file.write(b"half")
         raise OSError(28, "No space left on device")
 
-    (tmp_path / "saved").write_text("old")
+    small_model[0].top(5).save(tmp_path / "saved")
+    old = (tmp_path / "saved").read_bytes()
     monkeypatch.setattr(np, "savez", full_disk)
     with pytest.raises(h.InputError, match="No space left"):
         small_model[0].save(tmp_path / "saved")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [old]
+
+
+def test_saving_keeps_a_private_file_private(small_model, tmp_path):
+    (path := tmp_path / "mine.counts").touch(0o600)
+    small_model[0].save(path)
+    assert h.load_counts(path).words == small_model[0].words
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_saving_replaces_counts_and_no_other_file(small_model, tmp_path):
+    (path := tmp_path / "mine.txt").write_text("my thesis")
+    with pytest.raises(h.InputError, match="holds no counts"):
+        small_model[0].save(path)
+    assert path.read_text() == "my thesis"
+    for size in 5, 6:
+        small_model[0].top(size).save(tmp_path / "saved")
+    assert len(h.load_counts(tmp_path / "saved").words) == 6
