@@ -11,6 +11,7 @@ from .model.walk import simulate as simulate
 from .study import Study as Study
 from .study import cached as cached
 from .study import paper as paper
+from .study import parameter as parameter
 from .text.cooccurrence import count_pairs as count_pairs
 from .text.corpus import Corpus as Corpus
 from .text.counts import Counts as Counts

@@ -10,11 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import yaml
+
 from helpers._cache import store
 from helpers._io.files import DATA, StrPath
 from helpers._io.sources import without_vectors
 from helpers.claims.laws import coverage
-from helpers.errors import InputError, one_of, real, whole
+from helpers.errors import InputError, explained, flag, one_of, real, whole
 from helpers.model.controls import model_text, with_diagonal
 from helpers.model.walk import simulate
 from helpers.text.cooccurrence import count_pairs
@@ -27,6 +29,7 @@ from helpers.vectors.loading import read_vectors
 from helpers.vectors.table import Vectors
 from helpers.vectors.training import train_glove, train_sn
 
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 SIMULATED = 1000, 25, 2_000_000  # words, dimensions and tokens
@@ -46,17 +49,37 @@ CODECS = store.CODECS | {
 }
 
 
+def parameter(name: str, value: Any, kind: type[T]) -> T:
+    """A notebook's parameter as a ``bool`` or a ``dict``, also if ``papermill -p`` gave it as text.
+
+    Examples
+    --------
+    >>> import helpers as h
+    >>> h.parameter("full_size", "false", bool), h.parameter("reading", "{column: body}", dict)
+    (False, {'column': 'body'})
+    """
+    with explained(f"{name} cannot be read", "Check its brackets and quotes.", yaml.YAMLError):
+        parsed = yaml.safe_load(value) if isinstance(value, str) else value
+    if kind is bool:
+        parsed = flag(name, parsed)
+    if not isinstance(parsed, kind):
+        raise InputError(f"{name} must be a {kind.__name__}, not {value!r:.60}.")
+    return parsed
+
+
 def cached(function: F) -> F:
     """Wrap a function so that a repeated call reads its result, and its warnings, from the cache.
 
     It runs again after any change to its arguments, its code, the variables, functions, classes
     and modules of your own that it uses, the files that it reads, or this package's source.
-    What cannot be compared, such as a generator, is refused. Results may hold numbers, strings,
-    arrays, frames, corpora, counts and vectors.
+    What cannot be compared, such as a generator, is refused. It does not see the clock, the
+    network or environment variables. Results may hold numbers, strings, arrays, frames, corpora,
+    counts and vectors; any other is computed each time.
 
     Examples
     --------
-    >>> cached(sum)([1, 2, 3])
+    >>> import helpers as h
+    >>> h.cached(sum)([1, 2, 3])
     6
     """
 
@@ -80,12 +103,14 @@ class Study:
         The vocabulary's threshold, and the seed of every random choice.
     vectors_encoding
         The encoding of the words in ``vectors_file``, if it is not UTF-8.
-    **reading
-        Further options of ``read_corpus``.
+    reading, **options
+        Further options of ``read_corpus``: as the notebooks' parameter, or one by one.
 
     Examples
     --------
-    >>> Study("simulated").counts(window=2).words[0] in Study("simulated").truth
+    >>> import helpers as h
+    >>> study = h.Study("simulated")
+    >>> study.counts(window=2).words[0] in study.truth
     True
     """
 
@@ -96,7 +121,8 @@ class Study:
         min_count: int | None = None,
         seed: int = 0,
         vectors_encoding: str | None = None,
-        **reading: Any,
+        reading: dict[str, Any] | str | None = None,
+        **options: Any,
     ) -> None:
         items = (
             [source] if isinstance(source, str) or not isinstance(source, Iterable) else [*source]
@@ -109,7 +135,8 @@ class Study:
         self.seed = whole("seed", seed, 0)
         self.simulated = self.sources == ["simulated"]
         self._min_count = None if min_count is None else whole("min_count", min_count)
-        self._reading: dict[str, Any] = reading | {"drop": words_to_drop(reading.get("drop", ()))}
+        self._reading: dict[str, Any] = parameter("reading", reading or {}, dict) | options
+        self._reading["drop"] = words_to_drop(self._reading.get("drop", ()))
         self._share = 1.0
 
     def __repr__(self) -> str:
@@ -229,7 +256,8 @@ def paper() -> dict[str, Any]:
 
     Examples
     --------
-    >>> paper()["table1"][0]
+    >>> import helpers as h
+    >>> h.paper()["table1"][0]
     {'corpus': 1, 'vocabulary': 16927, 'tokens': 266561061}
     """
     return dict(json.loads((DATA / "paper.json").read_text("utf-8")))

@@ -92,3 +92,16 @@ def test_vectors_in_the_corpuss_folder_are_not_text(tmp_path, spelling):
 def test_a_bad_variant_is_refused(text, options):
     with pytest.raises(h.InputError, match="must be"):
         h.Study(text).variant(**options)
+
+
+@pytest.mark.parametrize("reading", [{"drop": ["yak"]}, '{"drop": ["yak"]}', "{'drop': ['yak']}"])
+def test_reading_may_come_as_the_text_that_papermill_passes(text, reading):
+    assert h.Study(text, min_count=1, reading=reading).corpus.n_tokens == 40
+
+
+def test_a_switch_may_come_as_text_and_nonsense_is_refused():
+    given = "false", "False", False, 0, "true", True
+    assert [h.parameter("full_size", value, bool) for value in given] == [False] * 4 + [True] * 2
+    for value, kind in ("perhaps", bool), ("{", dict), ("column", dict):
+        with pytest.raises(h.InputError, match="option"):
+            h.parameter("option", value, kind)
