@@ -18,7 +18,15 @@ from helpers._cache.watching import package_state
 from helpers._io.files import DATA, IN_CHECKOUT, cache_folder
 from helpers.claims.laws import coverage
 from helpers.errors import InputError
-from helpers.publish.execute import as_page, declared, execute, prepared, records, stop_kernels
+from helpers.publish.execute import (
+    as_page,
+    declared,
+    execute,
+    prepared,
+    records,
+    stop_kernels,
+    without_folders,
+)
 from helpers.publish.render import REPORT as REPORT
 from helpers.publish.render import render
 from helpers.publish.site import check_destination, install
@@ -36,6 +44,8 @@ def build(parameters: dict[str, Any], out: Path) -> None:
     report: dict[str, Any] = describe(parameters) | {"sources": sources_fingerprint()}
     report["chapters"] = run_chapters(notebooks(), parameters)
     pages = {chapter["address"]: chapter.pop("page") for chapter in report["chapters"].values()}
+    for chapter in report["chapters"].values():
+        chapter["warnings"] = len(chapter["warnings"])  # their text names the builder's files
     report["seconds"] = time.perf_counter() - started
     print("Rendering the pages.", flush=True)
     with FileLock(cache_folder("pages") / "lock"):
@@ -65,7 +75,7 @@ def describe(parameters: dict[str, Any]) -> dict[str, Any]:
         "min_count": least,
         "vectors": study.vectors_file and Path(study.vectors_file).name,
         "seed": study.seed,
-        "reading": parameters["reading"],
+        "reading": without_folders(parameters["reading"]),
         "versions": {"Python": sys.version.split()[0]} | {name: version(name) for name in TOOLS},
     }
 
@@ -77,14 +87,16 @@ def run_chapters(paths: list[Path], parameters: dict[str, Any]) -> dict[str, Any
     with ThreadPoolExecutor(workers) as pool:
         # The quick early chapters go last, so that no core waits long for the end.
         runs = {pool.submit(_run, path, parameters, workers > 1): path.stem for path in paths[::-1]}
-        said: set[str] = set()
+        warned: set[str] = set()
         try:
             for k, run in enumerate(as_completed(runs), 1):
-                took = f"{run.result()['seconds']:.0f} s" if run.result()["ran"] else "unchanged"
-                new = [text for text in dict.fromkeys(run.result()["warnings"]) if text not in said]
-                said.update(new)
-                lines = [f"  {k}/{len(runs)} {runs[run]}: {took}", *new]
-                print(*map(str.rstrip, lines), sep="\n", flush=True)
+                result = run.result()
+                took = f"{result['seconds']:.0f} s" if result["ran"] else "unchanged"
+                print(f"  {k}/{len(runs)} {runs[run]}: {took}", flush=True)
+                for warning in result["warnings"]:
+                    if warning not in warned:
+                        print(warning.rstrip(), flush=True)
+                        warned.add(warning)
         finally:  # after a failure or a signal, wait for no other chapter
             while wait([run for run in runs if not run.cancel()], 0.1).not_done:
                 stop_kernels()

@@ -57,7 +57,8 @@ def execute(source: Path, parameters: dict[str, Any], shared: bool) -> Notebook:
     ``shared`` says that other notebooks are running, so that BLAS should keep to one thread.
     """
     notebook = prepared(source, parameters)
-    notebook.cells = [nbformat.v4.new_code_cell(WATCH), *notebook.cells, _asking("dict(_read)", 0)]
+    files_read = _asking("_read | _w.own_modules()", 0)
+    notebook.cells = [nbformat.v4.new_code_cell(WATCH), *notebook.cells, files_read]
     manager = NotebookExecutionManager(notebook, progress_bar=False, autosave_cell_every=0)
     manager.notebook_start()
     client = PapermillNotebookClient(manager, kernel_name="python3", startup_timeout=300)
@@ -146,9 +147,22 @@ def _show_parameters(cell: Any, injected: str) -> None:
     """Print this build's values in place of the defaults."""
     values, lines = _assignments(injected), cell.source.splitlines()
     for name, default in _assignments(cell.source).items():
-        line, value = lines[default.lineno - 1], ast.unparse(values.get(name, default))
+        if name not in values:
+            continue
+        line = lines[default.lineno - 1]
+        value = repr(without_folders(ast.literal_eval(values[name])))
         lines[default.lineno - 1] = f"{name} = {value}{line[default.end_col_offset :]}"
     cell.source = "\n".join(lines)
+
+
+def without_folders(value: Any) -> Any:
+    """A parameter as a site may show it: an absolute path is cut to its last name."""
+    if isinstance(value, dict):
+        return {name: without_folders(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [without_folders(item) for item in value]
+    is_path = isinstance(value, str) and os.path.isabs(value.removeprefix("hf:"))
+    return Path(value).name if is_path else value
 
 
 def _assignments(code: str) -> dict[str, ast.expr]:

@@ -195,7 +195,7 @@ def _choose_scripts(app: Sphinx, page: str, template: str, context: Any, tree: A
     for whole, packed in re.findall(PART, context.get("body", "")):
         name = f"_parts/{page}/part-{zlib.crc32(packed.encode())}.js"
         _ship(Path(app.outdir, name), packed)
-        pointer = f'<data value="{_root(page)}../{name}"></data>'
+        pointer = f'<data value="../../{name}"></data>'  # from the folder of the scripts
         context["body"] = context["body"].replace(whole, pointer)
 
 

@@ -47,7 +47,7 @@ def tiny(tmp_path, monkeypatch, empty_cache):
         ],
         "02_two": [
             new_markdown_cell("# Two\n\nSome fruit: $x^2$."),
-            code("# Accepted and not used\nseed = 0", "parameters"),
+            code("fruit = 0", "parameters"),
             code(f"print(open({str(root / 'data.txt')!r}).read())"),
         ],
     }

@@ -4,7 +4,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import helpers as h
 from helpers.publish import build
-from helpers.publish.execute import as_page, execute, records
+from helpers.publish.execute import as_page, execute, prepared, records
 
 pytestmark = pytest.mark.slow
 
@@ -52,7 +52,7 @@ def test_a_notebook_becomes_a_page(tmp_path):
     ],
 )
 def test_a_failure_names_its_place_and_keeps_the_last_site(tmp_path, monkeypatch, cell, message):
-    monkeypatch.setattr(build, "chapters", lambda: [written(tmp_path, cell)])
+    monkeypatch.setattr(build, "notebooks", lambda: [written(tmp_path, cell)])
     (site := tmp_path / "site").mkdir()
     (site / "index.html").write_text("good")
     build.install(site, tmp_path / "out")
@@ -61,11 +61,9 @@ def test_a_failure_names_its_place_and_keeps_the_last_site(tmp_path, monkeypatch
     assert (tmp_path / "out" / "index.html").read_text() == "good"
 
 
-def test_a_parameter_that_a_chapter_ignores_is_taken_and_not_shown(tmp_path):
-    opening = "seed = 0\n# Accepted and not used: it reads no corpus.\nsource = 'wikitext-2'"
-    source = written(tmp_path, new_code_cell("print(source)", metadata={"tags": ["setup"]}))
-    source.write_text(source.read_text().replace("seed = 0  # any", opening.replace("\n", "\\n")))
-    notebook = execute(source, PARAMETERS, shared=False)
-    assert notebook.cells[-1].outputs[0].text == "simulated\n"
+def test_the_page_shows_no_folder_of_the_builder(tmp_path):
+    source = written(tmp_path, new_code_cell("import os", metadata={"tags": ["setup"]}))
+    source.write_text(source.read_text().replace("seed = 0  # any", "source = 'wikitext-2'"))
+    notebook = prepared(source, {"source": (str(tmp_path / "novel.txt"), "texts/more.txt")})
     as_page(notebook)
-    assert [cell.source for cell in notebook.cells] == ["seed = 7\n\nprint(source)"]
+    assert notebook.cells[0].source.startswith("source = ['novel.txt', 'texts/more.txt']\n")

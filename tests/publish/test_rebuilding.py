@@ -35,6 +35,15 @@ def test_a_change_reruns_what_it_touches(tiny, monkeypatch):
     assert ran() == ["01_one", "02_two"]
 
 
+def test_a_change_to_a_module_that_a_notebook_imports_reruns_it(tiny, monkeypatch):
+    monkeypatch.chdir(tiny)
+    edit(chapters()[1], "print(open", "import mine; print(mine.FRUIT, open")
+    for fruit in "figs", "quinces":
+        (tiny / "mine.py").write_text(f"FRUIT = {fruit!r}")
+        page = build.run_chapters(chapters()[1:], {})["02_two"]["page"]
+        assert page.cells[-1].outputs[0].text == f"{fruit} apples\n"
+
+
 def test_an_incremental_site_equals_a_clean_one(tiny, tmp_path, empty_cache, monkeypatch):
     def built(name, seed):
         build.build({"seed": seed}, tmp_path / name)
@@ -70,7 +79,7 @@ def test_sigterm_leaves_no_kernel_and_no_temporary_file(tiny, tmp_path, monkeypa
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
     script = f"""import pathlib, helpers.cli, helpers.publish.build as build
-build.chapters, build.describe = lambda: [pathlib.Path({str(chapters()[1])!r})], dict
+build.notebooks, build.describe = lambda: [pathlib.Path({str(chapters()[1])!r})], dict
 helpers.cli.main(["build", "--out", {str(tmp_path / "site")!r}])"""
     with subprocess.Popen([sys.executable, "-c", script]) as command:
         while not started.exists():
