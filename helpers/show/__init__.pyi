@@ -2,8 +2,10 @@ from .figures import explore as explore
 from .figures import figure as figure
 from .lookup import lookup as lookup
 from .markup import Html as Html
+from .markup import html as html
 from .markup import literal as literal
 from .markup import with_interval as with_interval
+from .page import Page as Page
 from .plots import BLUE as BLUE
 from .plots import GREEN as GREEN
 from .plots import GREY as GREY

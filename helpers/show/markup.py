@@ -1,18 +1,28 @@
 """Text and tables as HTML. Whatever comes from a corpus is only ever text."""
 
-import html
+from __future__ import annotations
+
+import json
 import math
 import os
 import re
+from contextvars import ContextVar
+from html import escape
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+import numpy as np
+from IPython import get_ipython
 from IPython.display import display
 
 from helpers._io.files import BOOK_ROOT
 
+if TYPE_CHECKING:  # pandas is slow to import, and a first figure does not need it
+    import pandas as pd
+
 RECORD = "latent_discourse"  # the key of an output's metadata that the build collects
+collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)  # by a Page
+muted = ContextVar("muted", default=False)  # while a check runs a chapter unseen
 
 
 class Html(str):
@@ -20,8 +30,8 @@ class Html(str):
 
 
 def building() -> bool:
-    """Whether this kernel runs for the built book, and not for a person."""
-    return "LATENT_DISCOURSE_BUILD" in os.environ
+    """Whether outputs go to a page, which has no kernel: the built book's, or a ``Page``."""
+    return "LATENT_DISCOURSE_BUILD" in os.environ or collected.get() is not None
 
 
 def static(*names: str) -> str:
@@ -36,7 +46,7 @@ def literal(word: str) -> str:
 
 def escaped(text: object) -> str:
     """Text that neither a browser nor plotly reads as markup."""
-    return html.escape(str(text), quote=False).replace("\N{WORD JOINER}_", "_")
+    return escape(str(text), quote=False).replace("\N{WORD JOINER}_", "_")
 
 
 def label(text: object) -> str:
@@ -48,12 +58,14 @@ def label(text: object) -> str:
 
 def number(value: Any, spec: str | None = None) -> str:
     """A cell of a table: three significant digits unless ``spec`` says otherwise."""
-    if value is None or value is pd.NA or (isinstance(value, Real) and math.isnan(value)):
-        return "–"
-    if pd.api.types.is_bool(value):
+    if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if not isinstance(value, Real):
-        return escaped(value)
+        import pandas as pd
+
+        return "–" if value is None or value is pd.NA else escaped(value)
+    if math.isnan(value):
+        return "–"
     if spec is None:
         large = 100 <= abs(value) < 1e12  # type: ignore[operator]
         spec = ",.0f" if large or isinstance(value, Integral) else "#.3g" if value else ".0f"
@@ -67,6 +79,8 @@ def with_interval(estimate: Any, spec: str = ".2f") -> str:
 
 def table_html(frame: pd.DataFrame, formats: dict[str, str] | None = None) -> str:
     """A frame as a table. ``formats`` maps a column, or a group of columns, to a format spec."""
+    import pandas as pd
+
     bare = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
     above, columns = [""] * (frame.columns.nlevels - 1), []
     for level, name in enumerate([] if bare else frame.index.names):
@@ -96,13 +110,48 @@ def _words(cells: list[str]) -> list[str]:
 
 def as_text(markup: str) -> str:
     """Wrap HTML so that MathJax leaves alone any word that looks like TeX."""
-    if not building():  # Lab ignores the classes below, but finds no formula across elements
-        markup = re.sub(r"[$\\]", r"<span>\g<0></span>", markup)
-        markup += f"<style>{static('outputs.css', 'lab.css')}</style>"
     return f'<div class="ld tex2jax_ignore mathjax_ignore">{markup}</div>'
+
+
+def without_formulas(markup: str) -> str:
+    """The same for JupyterLab, which ignores those classes but finds no formula across elements."""
+    return re.sub(r"[$\\](?![^<>]*>)", r"<span>\g<0></span>", markup)
+
+
+def add_styles() -> None:
+    """Give a notebook our style sheets. An export would print a ``<style>`` element as text."""
+    styles = json.dumps(static("outputs.css", "lab.css"))
+    script = f"""(document.getElementById("ld-styles") ?? document.head.appendChild(
+        Object.assign(document.createElement("style"), {{ id: "ld-styles" }})
+    )).textContent = {styles};"""
+    display({"application/javascript": script, "text/plain": ""}, raw=True)
+
+
+def in_script() -> bool:
+    """Whether there is only a terminal to show things in."""
+    return not building() and not hasattr(get_ipython(), "kernel")
 
 
 def emit(markup: str, text: str, record: dict[str, Any] | None = None) -> None:
     """Display HTML, with a plain text stand-in and a record for the build to collect."""
-    metadata = {RECORD: record} if record else {}
-    display({"text/html": as_text(markup), "text/plain": text}, metadata=metadata, raw=True)
+    page = collected.get()
+    if muted.get():
+        return
+    if page is not None:
+        page.append(as_text(markup))
+    elif building():
+        metadata = {RECORD: record} if record else {}
+        display({"text/html": as_text(markup), "text/plain": text}, metadata=metadata, raw=True)
+    elif in_script():
+        print(text)
+    else:
+        add_styles()
+        display({"text/html": without_formulas(as_text(markup)), "text/plain": text}, raw=True)
+
+
+def html(markup: str, text: str = "") -> None:
+    """Show HTML of your own, such as a heading. Escape any word that you put into it.
+
+    ``text`` stands in for it in a terminal.
+    """
+    emit(markup, text)

@@ -5,6 +5,7 @@ long string, and ``[k]`` inside one stands for piece k.
 """
 
 import base64
+import functools
 import gzip
 import json
 import math
@@ -16,6 +17,7 @@ import numpy as np
 from helpers.show.formulas import Formula
 
 
+@functools.cache
 def packed_plotly() -> str:
     """plotly's script, at two fifths of its size."""
     return _packed((files("plotly") / "package_data" / "plotly.min.js").read_bytes())

@@ -1,17 +1,21 @@
 """Plots as plain dicts in plotly's schema. A slider's grid needs thousands, so they are cheap."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from itertools import cycle
 from textwrap import wrap
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 
 from helpers.show.formulas import Formula
 from helpers.show.markup import escaped, label
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Trace = dict[str, Any]
 Range = tuple[float, float] | None
@@ -185,10 +189,10 @@ def dots(frames: dict[str, pd.DataFrame], columns: list[str], *rules: Trace, **m
     for name, symbol in zip(reversed(frames), cycle(["circle", "square", "diamond", "x"])):
         rows = frames[name].reindex(columns=[*columns, 0, 1]).astype(float)
         keys = rows.index.to_frame().astype(str).to_dict("records")
-        said = [(f"{k}\xa0=\xa0{v}" if NUMBER(v) else v for k, v in r.items()) for r in keys]
-        rows.index = pd.Index(map(", ".join, said))
+        rows.index = [_row_label(row) for row in keys]
         levels |= {escaped(row): "<br>".join(map(escaped, wrap(row, 20))) for row in rows.index}
-        if len(rows := rows[np.isfinite(rows[columns[0]])]):
+        rows = rows[np.isfinite(rows[columns[0]])]
+        if len(rows):
             marks.append(intervals(rows, name, colors.get(name, RED), orientation="h"))
             marks[-1]["marker"] |= {"symbol": symbol, "size": 8}
     axis: Trace = {"type": "category", "categoryarray": list(levels), "labelalias": levels}
@@ -254,6 +258,10 @@ def hline(y: float, name: str = "", color: str = GREY, dash: str = "dash") -> Tr
 def vline(x: float, name: str = "", color: str = GREY, dash: str = "dash") -> Trace:
     """An upright line across the panel, labelled in place."""
     return _rule({"yref": "paper", "y0": 0, "y1": 1, "x0": x, "x1": x}, name, color, dash)
+
+
+def _row_label(keys: dict[str, str]) -> str:
+    return ", ".join(f"{name}\xa0=\xa0{key}" if NUMBER(key) else key for name, key in keys.items())
 
 
 def _error_bars(value: Any, low: Any, high: Any, color: str) -> dict[str, Any]:

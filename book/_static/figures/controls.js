@@ -65,8 +65,10 @@ class Control {
 
   // Take text from the box or from the address. Returns what the reader should be told.
   enter(text) {
-    if (this.texts.includes(text)) {
-      this.pick(this.texts.indexOf(text));
+    const band = text.trim().replace(/(\d)\s*(?:[-–—−]|to)\s*(?=\d)/, "$1–"); // no keyboard has "–"
+    const index = Math.max(this.texts.indexOf(text), this.range ? this.texts.indexOf(band) : -1);
+    if (index >= 0) {
+      this.pick(index);
       return "";
     }
     if (!this.box) return `${this.name}: there is no such choice.`;

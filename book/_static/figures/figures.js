@@ -19,17 +19,39 @@ class Figure {
   }
 
   async start() {
-    const { id } = this.element;
     this.data = await Packing.unpack(this.element);
     const elements = this.element.querySelectorAll(".ld-control");
     const changed = (message) => this.changed(message);
     this.controls = this.data.controls.map((about, k) => new Control(elements[k], about, changed));
-    this.say(Address.restore(id, this.controls));
+    this.restore();
+    addEventListener("popstate", () => this.restore());
+    const tools = this.element.querySelector(".ld-tools");
     for (const name of ["Next panel", "Reset", "Copy link", "PNG", "SVG", "CSV"]) {
       const onclick = () => this.use(name).catch((error) => this.fail(error));
-      Saving.addButton(this.element.querySelector(".ld-tools"), name, onclick);
+      Saving.addButton(tools, name, onclick);
     }
+    const told = '<span class="ld-told" role="status"></span>';
+    tools.querySelector("[name='Copy link']").insertAdjacentHTML("beforebegin", told);
     await this.library;
+  }
+
+  // Make the figure match the address, when the page opens and after Back or Forward.
+  restore() {
+    this.say(Address.restore(this.element.id, this.controls));
+    const views = Address.views(this.element.id);
+    if (JSON.stringify(views) !== JSON.stringify(this.views)) this.resets++;
+    this.views = views;
+    this.redraw();
+  }
+
+  keepAddress() {
+    clearTimeout(this.pause); // browsers limit how often the address may change
+    this.pause = setTimeout(() => Address.keep(this.element.id, this.controls, this.views), 150);
+  }
+
+  turned(place, camera) {
+    this.views[place] = camera;
+    this.keepAddress();
   }
 
   watch() {
@@ -42,6 +64,7 @@ class Figure {
     new ResizeObserver(() => this.redraw()).observe(this.holder);
     const theme = { attributeFilter: ["data-theme"] };
     new MutationObserver(() => this.redraw()).observe(document.documentElement, theme);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.redraw());
     for (const type of ["beforeprint", "afterprint"]) {
       addEventListener(type, ({ isTrusted }) => {
         this.printing = isTrusted && type === "beforeprint";
@@ -68,8 +91,7 @@ class Figure {
     this.say(message);
     this.wanted = true;
     this.redraw();
-    clearTimeout(this.pause); // browsers limit how often the address may change
-    this.pause = setTimeout(() => Address.keep(this.element.id, this.controls), 150);
+    this.keepAddress();
   }
 
   async use(tool) {
@@ -78,23 +100,22 @@ class Figure {
       Panels.next(this.holder);
     } else if (tool === "Reset") {
       this.controls.forEach((control) => control.pick(control.start));
+      this.views = {};
       this.resets++;
       this.changed("");
     } else if (tool === "Copy link") {
-      Address.keep(id, this.controls);
+      Address.keep(id, this.controls, this.views);
       const copied = await navigator.clipboard?.writeText(location.href).then(
         () => true,
         () => false,
       );
-      this.say(copied ? "The link is copied." : "Copy the link from the address bar.");
+      const told = this.element.querySelector(".ld-told");
+      told.textContent = copied ? "The link is copied." : "Copy the link from the address bar.";
+      setTimeout(() => (told.textContent = ""), 5000);
     } else {
       await this.queue;
-      const { plots } = this.state(Figure.INK);
-      plots.forEach(({ layout }, k) => {
-        const turned = this.holder.children[k]?.lastChild.layout?.scene?.camera;
-        if (turned) layout.scene.camera = turned;
-      });
-      await Saving.save(tool.toLowerCase(), id, plots, this.controls);
+      const state = Panels.asShown(this.holder, this.state(Figure.INK));
+      await Saving.save(tool.toLowerCase(), id, state, this.controls);
     }
   }
 
@@ -123,9 +144,13 @@ class Figure {
     if (look === this.drawn) return;
     this.drawn = look;
     const { plots, readout } = this.state(ink);
-    plots.forEach(({ layout }) => (layout.uirevision += this.resets));
+    plots.forEach(({ layout }, place) => {
+      layout.uirevision += this.resets;
+      const view = this.views[place];
+      if (layout.scene && view) layout.scene.camera = { ...layout.scene.camera, ...view };
+    });
     this.element.querySelector(".ld-readout").innerHTML = readout;
-    await Panels.draw(this.holder, plots);
+    await Panels.draw(this.holder, plots, (place, camera) => this.turned(place, camera));
     this.element.dataset.state = settings || "drawn";
   }
 }

@@ -19,6 +19,8 @@ const Packing = (() => {
   // A file of the build's, beside this one. A page that is opened from a disk may not fetch().
   const HERE = document.currentScript?.src;
   async function load(name) {
+    const carried = document.getElementById(name); // by a page that is one file
+    if (carried) return carried.textContent;
     const script = Object.assign(document.createElement("script"), { src: new URL(name, HERE) });
     await new Promise((onload, onerror) => {
       document.head.append(Object.assign(script, { onload, onerror }));

@@ -17,7 +17,8 @@ const Panels = (() => {
     }
   }
 
-  async function draw(holder, plots) {
+  // `turned(place, camera)` is called when the reader has turned a 3D panel.
+  async function draw(holder, plots, turned) {
     while (holder.children.length > plots.length) {
       Plotly.purge(holder.lastChild.lastChild);
       holder.lastChild.remove();
@@ -33,10 +34,25 @@ const Panels = (() => {
       const height = panel.clientHeight || layout.height;
       const still = layout.scene ? {} : { dragmode: false };
       await Plotly.react(panel, data, { ...layout, ...still, width, height }, CONFIG);
+      panel.removeAllListeners("plotly_relayout");
+      panel.on("plotly_relayout", ({ "scene.camera": camera }) => camera && turned(k, camera));
       for (const picture of panel.querySelectorAll(".main-svg")) {
         picture.setAttribute("viewBox", `0 0 ${width} ${height}`); // so that it can shrink to paper
       }
     }
+  }
+
+  // A state as the reader has left it: turned, and without the curves hidden by the legend.
+  function asShown(holder, state) {
+    state.plots.forEach(({ data, layout }, k) => {
+      const panel = holder.children[k]?.lastChild;
+      if (panel?.layout?.scene?.camera) layout.scene.camera = panel.layout.scene.camera;
+      data.forEach((trace, n) => {
+        const visible = panel?.data?.[n]?.visible ?? true;
+        trace.visible = visible === true;
+      });
+    });
+    return state;
   }
 
   // On a phone, the panels lie side by side in a strip.
@@ -46,5 +62,5 @@ const Panels = (() => {
     holder.scrollTo({ left, behavior: "smooth" });
   }
 
-  return { install, letScroll, draw, next };
+  return { install, letScroll, draw, asShown, next };
 })();

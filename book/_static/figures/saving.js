@@ -1,7 +1,7 @@
 // A figure as a file: its picture on white, or its numbers.
 "use strict";
 const Saving = (() => {
-  const [WIDTH, TITLE, FOOT] = [560, 30, 28];
+  const [WIDTH, TITLE, LINE] = [560, 30, 19];
   const HEADS = ["panel", "series", "x axis", "y axis", "x", "y", "z", "label"];
   const ERRORS = ["x low", "x high", "y low", "y high"];
 
@@ -19,11 +19,22 @@ const Saving = (() => {
     return made;
   }
 
-  // The panels side by side, each under its title, above a line that gives the settings.
-  async function svg(plots, controls) {
-    const settings = controls.map(({ name, text }) => `${name}: ${text}`).join(";  ");
-    const width = Math.max(WIDTH * plots.length, 24 + 7 * settings.length);
-    const height = TITLE + Math.max(...plots.map(({ layout }) => layout.height)) + FOOT;
+  // The readout's paragraphs and table rows, broken into lines of at most `length` characters.
+  function linesOf(readout, length) {
+    const spaced = readout.replace(/\s+/g, " ").replace(/<\/t[dh]>/g, "$& · ");
+    const rows = spaced.split(/<\/(?:p|tr|li|div)>/).map((row) => plain(row).replace(/\s+/g, " "));
+    const broken = new RegExp(`\\S.{0,${length - 1}}(?=\\s|$)|\\S{${length}}`, "g");
+    return rows.flatMap((row) => row.replace(/ · $/, "").match(broken) ?? []);
+  }
+
+  // The panels side by side, each under its title, above the readout and the settings.
+  async function svg({ plots, readout = "" }, controls = []) {
+    const width = WIDTH * plots.length;
+    const settings = element("text", {}, controls.map(({ name, text }) => `${name}: ${text}`).join("; "));
+    const lines = linesOf(`${readout}</p>${settings.innerHTML}`, Math.floor((width - 24) / 7));
+    const top = plots.some(({ layout }) => layout.meta) ? TITLE : 8;
+    const foot = top + Math.max(...plots.map(({ layout }) => layout.height));
+    const height = foot + LINE * lines.length + 10;
     const font = { "font-family": "sans-serif", "font-size": 13, fill: "#222222" };
     const sheet = element("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
     sheet.append(element("rect", { width, height, fill: "white" }));
@@ -33,20 +44,28 @@ const Saving = (() => {
       const panel = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
       const centred = { x: (k + 0.5) * WIDTH, y: 20, "text-anchor": "middle" };
       sheet.append(element("text", { ...font, ...centred }, plain(plot.layout.meta)));
-      sheet.append(element("g", { transform: `translate(${k * WIDTH} ${TITLE})` }, panel));
+      sheet.append(element("g", { transform: `translate(${k * WIDTH} ${top})` }, panel));
     }
-    sheet.append(element("text", { ...font, x: 12, y: height - 9 }, settings));
+    for (const [k, line] of lines.entries()) {
+      sheet.append(element("text", { ...font, x: 12, y: foot + LINE * (k + 1) }, line));
+    }
     return new Blob([new XMLSerializer().serializeToString(sheet)], { type: "image/svg+xml" });
   }
 
-  async function png(plots, controls) {
+  async function canvasOf(state, controls) {
     const image = new Image();
-    const source = await (await svg(plots, controls)).text();
+    const source = await (await svg(state, controls)).text();
     image.src = `data:image/svg+xml,${encodeURIComponent(source)}`;
-    await image.decode();
-    const canvas = new OffscreenCanvas(2 * image.width, 2 * image.height);
+    await new Promise((onload, onerror) => Object.assign(image, { onload, onerror }));
+    const size = { width: 2 * image.width, height: 2 * image.height };
+    const canvas = Object.assign(document.createElement("canvas"), size);
     canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    return canvas.convertToBlob();
+    return canvas;
+  }
+
+  async function png(state, controls) {
+    const canvas = await canvasOf(state, controls);
+    return new Promise((resolve) => canvas.toBlob(resolve));
   }
 
   // A spreadsheet would run a word such as =1+1, unless an apostrophe leads it.
@@ -78,7 +97,7 @@ const Saving = (() => {
     ]);
   }
 
-  function csv(plots, controls) {
+  function csv({ plots }, controls) {
     const rows = [[...controls.map(({ name }) => name), ...HEADS, ...ERRORS]];
     const settings = controls.map(({ text, value }) => (Number.isNaN(value) ? text : value));
     const read = (value) => (typeof value === "string" ? plain(value) : value);
@@ -104,8 +123,8 @@ const Saving = (() => {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  async function save(kind, name, plots, controls) {
-    offer(await { png, svg, csv }[kind](plots, controls), `${name}.${kind}`);
+  async function save(kind, name, state, controls) {
+    offer(await { png, svg, csv }[kind](state, controls), `${name}.${kind}`);
   }
 
   function addButton(holder, name, onclick) {
@@ -113,5 +132,5 @@ const Saving = (() => {
     holder.append(Object.assign(button, { name, textContent: name, onclick }));
   }
 
-  return { plain, sheet, offer, save, addButton };
+  return { WIDTH, plain, canvasOf, sheet, offer, save, addButton };
 })();
