@@ -3,7 +3,6 @@
 import json
 import os
 import warnings
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +17,20 @@ from helpers.vectors.table import Matrix, Vectors
 
 # The output matrix comes first. A model stores it only if it is not tied to the input one.
 TABLES = {
-    "output": r"(.*\.)?(lm_head|embed_out|vocab_projector|(lm_head|predictions)\.decoder)\.weight",
+    "output": r"(.*\.)?(lm_head|embed_out|vocab_projector|(lm_head|predictions)\.decoder)\.weight"
+    r"|((language_)?model\.)?output\.weight",
     "input": r"(.*\.)?(wte|shared|embed_tokens|embed_in|(word_|tok_)?embeddings?)(\.weight)?",
 }
+NOT_TEXT = regex.compile("audio|image|vision|visual")  # such parts have tables of their own
 WORD = regex.compile(r"[\p{L}\p{N}](?:['’]?[\p{L}\p{N}]|\p{M})*")
+
+
+class _Bar(tqdm):  # type: ignore[type-arg]
+    """A download's progress, shown only on a terminal and after a second. The hub wants a class."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        options.pop("name", None)  # only the hub's own bar takes one
+        super().__init__(*args, **{"disable": None, "leave": False, "delay": 1} | options)
 
 
 def is_model(source: object) -> bool:
@@ -35,8 +44,14 @@ def read_model(name: StrPath) -> Vectors:
 
     A word is whole if the model writes it, after a space, as one token. It is listed in lower
     case, with the vector of its lower-case token if there is one, or else of its first token.
+    A piece that can open a word, such as ``th``, passes too.
+
+    The table is the output matrix if the model stores one, or else the input matrix, to which it
+    is tied. Half precision becomes float32, and a quantised table is refused. Only
+    ``tokenizer.json`` and the safetensors file that holds the table are read. Downloads go to
+    Hugging Face's own cache, and follow its settings, such as ``HF_TOKEN`` and ``HF_HUB_OFFLINE``.
     """
-    remedy = "Run pip install '.[models]' in a checkout of the book."
+    remedy = 'Run pip install ".[models]" in a checkout of the book.'
     with explained(f"{name}: reading a model needs more packages", remedy, ImportError):
         import huggingface_hub  # noqa: F401
         import ml_dtypes  # noqa: F401  (teaches NumPy bfloat16)
@@ -76,22 +91,26 @@ def whole_words(tokenizer: Any, n_tokens: int) -> dict[str, int]:
 
 def _table(name: str, safe_open: Any) -> tuple[str, str, Matrix]:
     """The name, side and content of the table of tokens. Of many shards, one is fetched."""
-    if (index := _fetched(name, "model.safetensors.index.json")).exists():
+    index = _fetched(name, "model.safetensors.index.json")
+    if index.exists():
         files = json.loads(index.read_bytes())["weight_map"]
     else:
         keys = safe_open(_needed(name, "model.safetensors"), "np").keys()
         files = dict.fromkeys(keys, "model.safetensors")
+    candidates = [key for key in files if not NOT_TEXT.search(key)]
     for side, pattern in TABLES.items():
-        for key in filter(regex.compile(pattern).fullmatch, files):
+        for key in filter(regex.compile(pattern).fullmatch, candidates):
             weights = safe_open(_needed(name, files[key]), "np")
-            if (kind := weights.get_slice(key).get_dtype()) not in ("BF16", "F16", "F32", "F64"):
+            kind = weights.get_slice(key).get_dtype()
+            if kind not in ("BF16", "F16", "F32", "F64"):
                 raise InputError(f"{name}: {key} is quantised ({kind}). Give the original model.")
             return key, side, weights.get_tensor(key)
     raise InputError(f"{name}: it has no table of token vectors. Give a model of text.")
 
 
 def _needed(name: str, file: str) -> Path:
-    if not (path := _fetched(name, file)).exists():
+    path = _fetched(name, file)
+    if not path.exists():
         raise InputError(
             f"{name}: it has no {file}. Give a model of text, as transformers' save_pretrained "
             "writes it and its tokeniser. Pickled weights are never read."
@@ -105,9 +124,9 @@ def _fetched(name: str, file: str) -> Path:
 
     if not name.startswith("hf:"):
         return Path(name, file).expanduser()
-    wanted, bar = [file, "config.json"], partial(tqdm, disable=None, leave=False, delay=1)
+    wanted = [file, "config.json"]
     try:
-        return Path(snapshot_download(name[3:], allow_patterns=wanted, tqdm_class=bar), file)
+        return Path(snapshot_download(name[3:], allow_patterns=wanted, tqdm_class=_Bar), file)
     except Exception as error:  # which kinds it raises depends on the hub's HTTP library
         status = getattr(getattr(error.__cause__ or error, "response", None), "status_code", None)
         if isinstance(error, errors.HFValidationError) or status in (401, 403, 404):

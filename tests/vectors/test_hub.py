@@ -10,6 +10,7 @@ from huggingface_hub import hf_hub_download
 from safetensors import safe_open
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from tqdm.contrib.concurrent import thread_map
 
 import helpers as h
 from helpers.vectors.hub import read_model
@@ -49,6 +50,34 @@ def test_the_output_matrix_is_preferred_and_only_its_shard_is_read(folder):
     assert read_model(folder)["the"].tolist() == [-6, -7]
 
 
+@pytest.mark.parametrize(
+    ("right", "others"),
+    [
+        (
+            "model.language_model.embed_tokens.weight",
+            ["model.embed_audio.embedding.weight", "model.embed_vision.embedding.weight"],
+        ),
+        ("output.weight", ["model.tok_embeddings.weight"]),
+        ("tok_embeddings.weight", ["layers.0.attention.output.weight"]),
+    ],
+    ids=["Gemma 3n", "an untied output", "a layer's own output"],
+)
+def test_the_table_of_words_is_found_among_others(folder, right, others):
+    save_file(dict.fromkeys(others, -TABLE) | {right: TABLE}, folder / "model.safetensors")
+    assert read_model(folder)["the"].tolist() == [6, 7]
+
+
+def test_every_release_of_the_hub_can_use_our_progress_bar(folder, monkeypatch):
+    def download(name, allow_patterns, tqdm_class):
+        thread_map(len, allow_patterns, tqdm_class=tqdm_class)  # needs a class, with its lock
+        tqdm_class(total=0, name="huggingface_hub.snapshot_download").close()
+        return folder
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    save_file({"wte.weight": TABLE}, folder / "model.safetensors")
+    assert read_model("hf:org/name")["the"].tolist() == [6, 7]
+
+
 def test_a_study_takes_a_model_in_the_texts_folder_and_sees_it_change(folder, empty_cache):
     (folder.parent / "text.txt").write_text("the paris a the")
     for sign in 1, -1:
@@ -76,9 +105,9 @@ def test_refusals(folder, weights, message):
         read_model(folder)
 
 
-def test_a_missing_extra_is_named(folder, monkeypatch):
+def test_a_missing_extra_is_named_in_quotes_that_every_shell_reads(folder, monkeypatch):
     monkeypatch.setitem(sys.modules, "safetensors", None)
-    with pytest.raises(h.InputError, match=r"needs more packages.*safetensors.*\[models\]"):
+    with pytest.raises(h.InputError, match=r'needs more packages.*safetensors.*"\.\[models\]"'):
         read_model(folder)
 
 
