@@ -1,4 +1,4 @@
-"""Fit a table of PMI in several geometries, from one half of a text. Chapter 14 scores the fits."""
+"""Fit a table of PMI with several losses and in several geometries. ``contest`` scores the fits."""
 
 from collections.abc import Callable
 
@@ -8,8 +8,6 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from helpers.errors import InputError, one_of, whole
-from helpers.model.controls import matched_model, written
-from helpers.text.corpus import Corpus, ranking
 from helpers.text.counts import Counts, Floats, by_chance, smoothed_pmi
 from helpers.vectors.training import Descent
 
@@ -18,32 +16,23 @@ EPOCHS = 50  # of the fast optimiser
 FLAT = 1e-4  # the least curvature: nearer to 0, rounding spoils the distances
 
 
-def halves(corpus: Corpus, n: int, seed: int = 0) -> list[Corpus]:
-    """A training half and a held-out half, both in the training half's ``n`` commonest words.
+def centred(table: Floats, diagonal: bool = True) -> Floats:
+    """What is left of a symmetric table after the best biases a_w + a_w'. Rows and columns sum to 0.
 
-    Read the corpus at min count 1, or the held-out half has had a say in the vocabulary.
-
-    Examples
-    --------
-    >>> import helpers as h
-    >>> [half.words for half in halves(h.read_corpus([list("abracadabra")] * 9, min_count=1), 2)]
-    [['a', 'b'], ['a', 'b']]
+    With ``diagonal=False`` the diagonal has no say in the biases, and is set to 0.
     """
-    parts = corpus.half(0, seed), corpus.half(1, seed)
-    kept = ranking(corpus.words, parts[0].word_counts, 1)[: whole("n", n)]
-    return [part.select([corpus.words[i] for i in kept]) for part in parts]
-
-
-def control(parts: list[Corpus], seed: int = 0) -> list[Corpus]:
-    """Both halves as one ``model_text`` would write them, at the training half's frequencies."""
-    rng = np.random.default_rng(seed)
-    _, _, chances = matched_model(parts[0], 10, 1.5, rng)
-    return list(map(written, parts, [chances] * len(parts), rng.spawn(len(parts))))
-
-
-def centred(table: Floats) -> Floats:
-    """What is left of a table after the best biases a_w + a_w'. Rows and columns sum to 0."""
-    return np.asarray(table - table.mean(axis=0) - table.mean(axis=1)[:, None] + table.mean())
+    n = len(table)
+    if diagonal:
+        means = table.mean(axis=1)
+        bias = means - means.mean() / 2
+    else:
+        sums = table.sum(axis=1) - table.diagonal()
+        bias = (sums - sums.sum() / (2 * n - 2)) / (n - 2)
+    rest: Floats = table - bias
+    rest -= bias[:, None]
+    if not diagonal:
+        np.fill_diagonal(rest, 0)
+    return rest
 
 
 def predictions(counts: Counts, dim: int, m: int, seed: int = 0) -> dict[str, Floats]:
@@ -52,6 +41,7 @@ def predictions(counts: Counts, dim: int, m: int, seed: int = 0) -> dict[str, Fl
     Examples
     --------
     >>> import helpers as h
+    >>> from helpers.claims.geometry import predictions
     >>> fits = predictions(h.count_pairs(h.simulate(30, 3, 10_000)[0]), dim=4, m=10)
     >>> len(fits), fits["hyperbolic"].shape
     (8, (30, 30))
@@ -64,10 +54,10 @@ def predictions(counts: Counts, dim: int, m: int, seed: int = 0) -> dict[str, Fl
         "GloVe": trained("glove", counts, dim // 2 - 1, seed) - chance,
         "direct": direct(table, dim, len(table), seed),
         "direct, top m": direct(table, dim, m, seed),
-        "best PSD": spectral(table, dim - 1, "positive"),
-        "indefinite": spectral(table, dim - 1, "either"),
+        "flat": products(table, dim - 1, "positive"),
+        "negative axes": products(table, dim - 1, "either"),
         # The singular vectors of a symmetric table are its eigenvectors, up to sign.
-        "word and context": spectral(table, dim // 2 - 1, "either"),
+        "word and context": products(table, dim // 2 - 1, "either"),
         "hyperbolic": hyperbolic(table, dim - 1),
     }
 
@@ -96,25 +86,54 @@ def direct(table: Floats, dim: int, m: int, seed: int) -> Floats:
         gradient[:m] += pull @ v
         return np.vdot(pull, error) / 2, gradient, pull.sum()
 
-    v, beta = _descend(loss, np.random.default_rng(seed).normal(0, 0.01, (len(table), dim)), 0)
+    start = np.random.default_rng(seed).normal(0, 0.01, (len(table), dim))
+    v, beta = _descend(loss, start, 0, STEPS)
     return v @ v.T + beta
 
 
-def spectral(table: Floats, axes: int, signs: str) -> Floats:
-    """The closest a_w + a_w' + Σ ±v_k v'_k, with signs that are ``"positive"`` or ``"either"``."""
-    rest = centred(table)
-    values, vectors = np.linalg.eigh(rest)
-    if one_of("signs", signs, ("positive", "either")) == "positive":
-        values = values.clip(0)
-    kept = np.argsort(-np.abs(values))[:axes]
-    return np.asarray(table - rest + (vectors[:, kept] * values[kept]) @ vectors[:, kept].T)
+def products(
+    table: Floats, axes: int, signs: str, diagonal: bool = True, steps: int = STEPS
+) -> Floats:
+    """The closest a_w + a_w' + Σ ±v_k v'_k to a symmetric table.
+
+    Parameters
+    ----------
+    axes
+        The number of terms in the sum.
+    signs
+        ``"positive"`` for a scalar product, or ``"either"`` to allow negative axes.
+    diagonal, steps
+        With the diagonal, eigenvectors give the best fit exactly. Without it they are the start
+        of a search of at most ``steps`` steps, and the result's diagonal means nothing.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from helpers.claims.geometry import products
+    >>> opposites = np.array([[-1.0, 1.0], [1.0, -1.0]])
+    >>> [np.allclose(products(opposites, 1, signs), opposites) for signs in ("positive", "either")]
+    [False, True]
+    """
+    v, sign = _leading_axes(centred(table, diagonal), axes, signs)
+
+    def miss(v: Floats) -> Floats:
+        return centred(v * sign @ v.T - table, diagonal)
+
+    def loss(v: Floats, _: float) -> tuple[float, Floats, float]:
+        error = miss(v)
+        return np.vdot(error, error) / 2, 2 * (error @ v) * sign, 0
+
+    if not diagonal:
+        v, _ = _descend(loss, v, 0, steps)
+    return table + miss(v)
 
 
-def hyperbolic(table: Floats, dim: int) -> Floats:
+def hyperbolic(table: Floats, dim: int, diagonal: bool = True, steps: int = STEPS) -> Floats:
     """a_w + a_w' - ½ distance², in a hyperbolic space whose curvature -k is fitted too.
 
     A word is the point (h, √k v) of the hyperboloid h² - k‖v‖² = 1. As k goes to 0 the distance
-    becomes ‖v - v'‖, so the search starts from the best Euclidean fit.
+    becomes ‖v - v'‖, so the search starts from the best flat fit. ``diagonal=False`` leaves the
+    diagonal out, as in ``products``.
     """
 
     def measure(v: Floats, k: float) -> tuple[Floats, Floats, Floats]:
@@ -124,23 +143,36 @@ def hyperbolic(table: Floats, dim: int) -> Floats:
         return height, np.log(cosh + sinh), sinh  # the logarithm is √k times the distance
 
     def loss(v: Floats, root: float) -> tuple[float, Floats, float]:
-        k = FLAT + root**2
+        k = FLAT + root**2  # a search over the root keeps k positive
         height, angle, sinh = measure(v, k)
         fall = angle**2 / (2 * k)
-        error = centred(table + fall)
+        error = centred(table + fall, diagonal)
         pull = error * angle / sinh
         gradient = 2 * (v * (pull @ height / height)[:, None] - pull @ v)
         by_k = (np.vdot(gradient, v) / 2 - np.vdot(error, fall)) / k
         return np.vdot(error, error) / 2, gradient, 2 * root * by_k
 
-    values, vectors = np.linalg.eigh(centred(table))
-    v, root = _descend(loss, vectors[:, -dim:] * np.sqrt(values[-dim:].clip(0)), 1)
+    start, _ = _leading_axes(centred(table, diagonal), dim, "positive")
+    v, root = _descend(loss, start, 1, steps)
     k = FLAT + root**2
-    return table - centred(table + measure(v, k)[1] ** 2 / (2 * k))
+    _, angle, _ = measure(v, k)
+    return table - centred(table + angle**2 / (2 * k), diagonal)
+
+
+def _leading_axes(rest: Floats, axes: int, signs: str) -> tuple[Floats, Floats]:
+    """The words' coordinates on the strongest axes that are allowed, and each axis's sign."""
+    values, vectors = np.linalg.eigh(rest)
+    if one_of("signs", signs, ("positive", "either")) == "positive":
+        values = values.clip(0)
+    kept = np.argsort(-np.abs(values))[:axes]
+    return vectors[:, kept] * np.sqrt(np.abs(values[kept])), np.sign(values[kept])
 
 
 def _descend(
-    loss: Callable[[Floats, float], tuple[float, Floats, float]], start: Floats, number: float
+    loss: Callable[[Floats, float], tuple[float, Floats, float]],
+    start: Floats,
+    number: float,
+    steps: int,
 ) -> tuple[Floats, float]:
     """Minimise over vectors and one number. ``loss`` also returns its derivative in each."""
     unit = len(start) ** -0.5  # the number touches every cell, so it takes shorter steps
@@ -149,7 +181,7 @@ def _descend(
         value, by_vectors, by_number = loss(x[:-1].reshape(start.shape), x[-1] * unit)
         return value, np.append(by_vectors, by_number * unit)
 
-    options = {"maxiter": STEPS, "maxcor": 5}
+    options = {"maxiter": steps, "maxcor": 5}
     x = np.append(start, number / unit)
     # Each step is many small products, which BLAS's threads make about three times slower.
     with threadpool_limits(1, "blas"):

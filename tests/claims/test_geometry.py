@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.linalg import null_space
 
 import helpers as h
-from helpers.claims import geometry
+from helpers.claims import contest, geometry
 
 N = 40
 
@@ -64,21 +64,21 @@ def test_direct_reads_only_the_pairs_with_a_top_word():
 def test_best_psd_recovers_scalar_products_with_biases():
     v = draw(N, 3)
     planted = v @ v.T + biases()
-    assert rms(geometry.spectral(planted, 3, "positive") - planted) < 1e-10
+    assert rms(geometry.products(planted, 3, "positive") - planted) < 1e-10
 
 
 def test_negative_axes_are_recovered_only_when_allowed():
     v = draw(N, 4)
     planted = (v * [1, 1, -1, -1]) @ v.T + biases()
-    assert rms(geometry.spectral(planted, 4, "either") - planted) < 1e-10
-    assert rms(geometry.spectral(planted, N, "positive") - planted) > 1
+    assert rms(geometry.products(planted, 4, "either") - planted) < 1e-10
+    assert rms(geometry.products(planted, N, "positive") - planted) > 1
 
 
 def test_word_and_context_vectors_are_recovered():
     word = draw(N, 3)
     context = word @ (draw(3, 3, seed=1) + draw(3, 3, seed=1).T)  # keeps the table symmetric
     planted = word @ context.T + biases()
-    assert rms(geometry.spectral(planted, 3, "either") - planted) < 1e-10
+    assert rms(geometry.products(planted, 3, "either") - planted) < 1e-10
 
 
 def test_word_and_context_fit_is_the_truncated_svd():
@@ -93,8 +93,8 @@ def test_the_spectral_fits_spend_one_number_on_the_bias_and_keep_the_right_axes(
     axes = null_space(np.ones((1, N)))[:, :8]
     planted = (axes * [9, -8, 7, -6, 5, 4, -3, 2]) @ axes.T + 9
     fits = geometry.predictions(counts_of(planted), 4, 10)
-    assert eigenvalues(fits["best PSD"]) == pytest.approx([5, 7, 9])
-    assert eigenvalues(fits["indefinite"]) == pytest.approx([-8, 7, 9])
+    assert eigenvalues(fits["flat"]) == pytest.approx([5, 7, 9])
+    assert eigenvalues(fits["negative axes"]) == pytest.approx([-8, 7, 9])
     assert eigenvalues(fits["word and context"]) == pytest.approx([9])
     assert len(eigenvalues(fits["direct"])) == len(eigenvalues(fits["direct, top m"])) == 4
 
@@ -119,7 +119,7 @@ def test_hyperbolic_recovers_distances_in_the_poincare_ball(k):
     room = 1 - (ball**2).sum(axis=1)
     distance = np.arccosh(1 + 2 * ((ball - ball[:, None]) ** 2).sum(axis=2) / np.outer(room, room))
     planted = biases() - distance**2 / (2 * k)
-    flat = rms(geometry.spectral(planted, 3, "positive") - planted)
+    flat = rms(geometry.products(planted, 3, "positive") - planted)
     assert rms(geometry.hyperbolic(planted, 3) - planted) < 0.01 * flat
 
 
@@ -135,55 +135,21 @@ def test_smoothed_pmi_is_eq_31_where_counts_are_large():
     assert np.allclose(geometry.smoothed_pmi(counts), exact, atol=1e-3)
 
 
-def split(sentences):
-    return geometry.halves(h.read_corpus(sentences, min_count=1), 20)
+def off_diagonal_miss(fit, planted, *options):
+    """How far a fit is from the planted table, when it is given that table with a spoilt diagonal."""
+    miss = fit(planted - 50 * np.eye(N), 3, *options, diagonal=False) - planted
+    return rms(miss[~np.eye(N, dtype=bool)]) / planted.std()
 
 
-def fits_of(sentences):
-    return geometry.predictions(h.count_pairs(split(sentences)[0]), 4, 8)
-
-
-def test_rewriting_the_held_out_half_changes_no_fit():
-    ids = np.random.default_rng(0).integers(30, size=(300, 8))
-    text = [[f"s{k}", *(f"w{i}" for i in row)] for k, row in enumerate(ids)]
-    corpus = h.read_corpus(text, min_count=1)
-    held = {corpus.words[i] for i in np.flatnonzero(corpus.half(1).word_counts)}
-    flood = ["new", "w29", "w0"] * 7  # would head the vocabulary, if it had a say
-    other_test = [flood if sentence[0] in held else sentence for sentence in text]
-    other_training = [sentence if sentence[0] in held else sentence[:5] for sentence in text]
-
-    assert split(text)[0].words == split(other_test)[0].words
-    assert not np.array_equal(split(text)[1].word_counts, split(other_test)[1].word_counts)
-    before, same, different = fits_of(text), fits_of(other_test), fits_of(other_training)
-    for name, fit in before.items():
-        assert np.array_equal(fit, same[name])
-        assert not np.allclose(fit, different[name])
-
-
-def test_the_control_keeps_frequencies_and_gaps_but_loses_grammar():
-    sentences = [["the", "cat", "the", "dog", f"rare{k}"] for k in range(8000)]
-    parts = geometry.halves(h.read_corpus(sentences, min_count=1), 3)
-    control = geometry.control(parts)
-    for real, model in zip(parts, control, strict=True):
-        assert np.array_equal(real.ids().clip(max=0), model.ids().clip(max=0))
-        assert np.allclose(model.word_counts, real.word_counts, rtol=0.1)
-        assert np.linalg.eigvalsh(h.count_pairs(real).to_dense())[0] < 0
-        assert np.linalg.eigvalsh(h.count_pairs(model).to_dense())[0] > 0
-    assert np.array_equal(geometry.control([parts[0], parts[0]])[0].ids(), control[0].ids())
-
-
-def test_a_word_seen_once_in_training_is_kept_and_one_never_seen_there_is_not():
-    corpus = h.read_corpus([[f"w{k}"] for k in range(20)], min_count=1)
-    seen = {corpus.words[i] for i in corpus.half(0).ids() if i >= 0}
-    assert set(geometry.halves(corpus, 20)[0].words) == seen < set(corpus.words)
-
-
-def test_the_halves_share_out_every_pair():
-    corpus = h.simulate(N, 3, 5_000)[0]
-    parts = [h.count_pairs(half) for half in geometry.halves(corpus, N)]
-    order = [corpus.words.index(word) for word in parts[0].words]
-    whole = h.count_pairs(corpus).to_dense()[np.ix_(order, order)]
-    assert np.array_equal(parts[0].to_dense() + parts[1].to_dense(), whole)
+def test_without_the_diagonal_each_fit_recovers_its_own_kind_of_table():
+    v = 0.4 * draw(N, 3)
+    flat, signed = v @ v.T, v * [1, 1, -1] @ v.T + v[:, 0] + v[:, :1]
+    curved = contest.hyperbolic_table(N, 3, radius=2)
+    assert off_diagonal_miss(geometry.products, flat, "positive") < 0.01
+    assert off_diagonal_miss(geometry.products, signed, "either") < 0.01
+    assert off_diagonal_miss(geometry.hyperbolic, curved) < 0.01
+    assert off_diagonal_miss(geometry.products, signed, "positive") > 0.01
+    assert off_diagonal_miss(geometry.products, curved, "positive") > 0.01
 
 
 @pytest.mark.parametrize(("dim", "cause"), [(5, "even"), (2, "dim")])
