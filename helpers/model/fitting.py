@@ -95,7 +95,7 @@ def fit_model(
     Returns
     -------
     Model
-        Its ``sample(n_tokens, seed=0)`` writes a ``Corpus``, and ``class_words()`` shows its classes.
+        Its ``sample(n_tokens, seed=0)`` writes a ``Corpus``. ``class_words()`` shows its classes.
 
     Examples
     --------

@@ -1,0 +1,111 @@
+"""The figures of Chapter 14 and of its record."""
+
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from helpers import show
+from helpers.model.fitting import OTHER, Model
+from helpers.show.plots import Plot, Trace
+from helpers.text.corpus import GAP, STOP, Corpus
+
+DISTANCES = {"xaxis": {"tickvals": [1, 2, 4, 8, 32, 128, 512]}}
+OTHER_LOOKS = [(show.GREEN, "dash"), (show.RED, "dot"), (show.PURPLE, "dashdot")]
+PART_LOOKS = {
+    "topic": (show.ORANGE, "dash"),
+    "grammar": (show.PURPLE, "dashdot"),
+    "both": (show.GREEN, "solid"),
+    "noise allows": (show.GREY, "dot"),
+}
+
+
+def negative_shares(real: pd.DataFrame, written: dict[str, pd.DataFrame]) -> Plot:
+    """The negative share against distance, in the real text and in up to three written ones."""
+    columns = ["negative", "negative_low", "negative_high"]
+    curves = [_percentages(real[columns], "real text", *show.STYLES["real"])]
+    for (name, frame), look in zip(written.items(), OTHER_LOOKS, strict=False):
+        curves.append(_percentages(frame[columns], name, *look))
+    return _against_distance(curves, "negative share (%)", (-3, 65))
+
+
+def shares_explained(shares: pd.DataFrame) -> Plot:
+    """What ``explained`` returns, with a curve for each part."""
+    curves = [_percentages(shares.xs(part), part, *look) for part, look in PART_LOOKS.items()]
+    lowest = 100 * shares["value"].clip(upper=0).fillna(0).min()
+    return _against_distance(curves, "explained (%)", (lowest - 3, 100))
+
+
+def class_moves(model: Model) -> Plot:
+    """The chance of each move between classes, which are named by their likeliest words."""
+    names = np.array(model.words, object)
+    likeliest = names[np.argsort(-model.chain.says[:, :-1], axis=1, kind="stable")[:, :3]]
+    rows = [f"{', '.join(words)} · {number}" for number, words in enumerate(likeliest, 1)]
+    columns = [f"{words[0]} · {number}" for number, words in enumerate(likeliest, 1)]
+    style = {
+        "colorscale": [[0, "rgba(128,128,128,0.08)"], [0.5, show.SKY], [1, show.BLUE]],
+        "colorbar": {"title": {"text": "chance"}, "thickness": 8, "outlinewidth": 0, "xpad": 2},
+        "z": model.chain.moves.round(2),
+    }
+    axis = {"type": "category", "dtick": 1, "showgrid": False, "tickfont": {"size": 11}}
+    return show.plot(
+        show.trace("heatmap", "", x=columns, y=rows, zmin=0, zmax=0.8, xgap=1, ygap=1, **style),
+        x="the next class",
+        y="this class",
+        height=440,
+        layout={"xaxis": axis | {"tickangle": -90}, "yaxis": axis | {"autorange": "reversed"}},
+    )
+
+
+def sentences(text: Corpus, n: int = 3) -> list[str]:
+    """The first sentences of 8 to 16 tokens in which at most a quarter are gaps."""
+    ids = text.ids()
+    pieces = (piece[piece != STOP] for piece in np.split(ids, np.flatnonzero(ids == STOP)))
+    readable = (p for p in pieces if 8 <= len(p) <= 16 and np.mean(p == GAP) <= 0.25)
+    names = np.array([*text.words, OTHER], object)
+    found = [" ".join(names[piece]) for piece in islice(readable, n)]
+    return found + [""] * (n - len(found))
+
+
+def widest_gap(real: pd.DataFrame, written: pd.DataFrame) -> str:
+    """A sentence that says where two curves of the negative share are farthest apart."""
+    gaps = 100 * (written["negative"] - real["negative"]).dropna()
+    if gaps.empty:
+        return "There is too little signal to compare the two curves."
+    band = gaps.abs().idxmax()
+    side = "below" if gaps[band] < 0 else "above"
+    return (
+        f"At its worst, at distance {band}, the model's curve is {abs(gaps[band]):.1f} points "
+        f"{side} the real one. It is within 8 points in {(gaps.abs() <= 8).sum()} of the "
+        f"{len(gaps)} bands where both can be measured."
+    )
+
+
+def retests(texts: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """The two equations' tests, from what ``without_grammar`` gave for each text."""
+    rows = pd.concat(texts, names=["text"])
+    correlations = rows.xs("correlation", level="measure").apply(show.with_interval, axis=1)
+    violations = rows["value"].xs("violations", level="measure").astype("Int64")
+    return pd.DataFrame({"Eq. 25: correlation": correlations, "Eq. 44: violations": violations})
+
+
+def _percentages(estimates: pd.DataFrame, name: str, color: str, dash: str) -> Trace:
+    """A curve with error bars, from a value and two ends for each named band."""
+    places = [np.mean([int(end) for end in band.split("–")]) for band in estimates.index]
+    value, low, high = 100 * estimates.to_numpy(float).T
+    reach = {"array": np.nan_to_num(high - value), "arrayminus": np.nan_to_num(value - low)}
+    bars = {"color": color, "thickness": 1.3, "width": 3, "visible": bool(np.isfinite(low).any())}
+    return show.line(places, value, name, color, dash, mode="lines+markers", error_y=reach | bars)
+
+
+def _against_distance(curves: list[Trace], y: str, yrange: tuple[float, float]) -> Plot:
+    return show.plot(
+        *curves,
+        x="distance, in words",
+        y=y,
+        log="x",
+        xrange=(0.85, 620),
+        yrange=yrange,
+        height=380,
+        layout=DISTANCES,
+    )
