@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from helpers.errors import InputError, check_dense, one_of, reals, whole
-from helpers.text.counts import Floats
+from helpers.errors import InputError, check_dense, one_of, real, reals, whole
 
+Floats = NDArray[np.float64]
 Scale = float | tuple[float, float]
 
 
@@ -15,11 +16,27 @@ def on_sphere(n: int, dim: int, seed: int | np.random.Generator = 0) -> Floats:
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from helpers.model.priors import on_sphere
     >>> np.linalg.norm(on_sphere(2, 5), axis=1).round(12).tolist()
     [1.0, 1.0]
     """
     points = _generator(n, dim, seed).standard_normal((n, dim))
     return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True))
+
+
+def stepped(points: Floats, step: float, rng: np.random.Generator) -> Floats:
+    """Each unit vector, moved along the sphere in a random direction, by a chord of ``step``."""
+    push = rng.standard_normal(points.shape)
+    push -= (push * points).sum(axis=-1, keepdims=True) * points
+    push /= np.linalg.norm(push, axis=-1, keepdims=True)
+    angle = 2 * np.arcsin(real("step", step, 0, 2) / 2)
+    return np.asarray(np.cos(angle) * points + np.sin(angle) * push)
+
+
+def discourse_generator(seed: int) -> np.random.Generator:
+    """A stream apart from that of ``draw_vectors``, or discourses would point straight at words."""
+    return np.random.default_rng([whole("seed", seed, 0), 1])
 
 
 PRIORS: dict[str, Callable[[np.random.Generator, int, int], Floats]] = {
@@ -51,7 +68,8 @@ def draw_vectors(
 
     Examples
     --------
-    >>> bool(np.abs(draw_vectors(100, 3, "cube", scale=2)).max() <= 2)
+    >>> from helpers.model.priors import draw_vectors
+    >>> bool(abs(draw_vectors(100, 3, "cube", scale=2)).max() <= 2)
     True
     """
     rng = _generator(n, dim, seed)

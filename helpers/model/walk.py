@@ -23,6 +23,7 @@ def step_for(epsilon1: float, dim: int, kappa: float = 1.0) -> float:
 
     Examples
     --------
+    >>> from helpers.model.walk import step_for
     >>> round(step_for(0.1, 25), 4)
     0.0191
     """
@@ -39,6 +40,8 @@ def walk(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from helpers.model.walk import walk
     >>> path, words = walk(np.eye(3), step=0.1, length=20)
     >>> path.shape, words.shape, round(float(np.linalg.norm(path[0, 1] - path[0, 0])), 4)
     ((1, 20, 3), (1, 20), 0.1)
@@ -84,7 +87,8 @@ def simulate(
 
     Examples
     --------
-    >>> simulate(20, 5, 10_000)
+    >>> import helpers as h
+    >>> h.simulate(20, 5, 10_000)
     (<Corpus of 10,000 tokens and 20 words>, <Vectors of 20 words in 5 dimensions>)
     """
     shape = whole("n_words", n_words, 2), whole("dim", dim, 2)

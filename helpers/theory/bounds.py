@@ -15,6 +15,7 @@ def relative_variance(c: ArrayLike, L: float = 1.0) -> Any:
 
     Examples
     --------
+    >>> from helpers.theory.bounds import relative_variance
     >>> round(relative_variance([50**-0.5] * 50), 3)
     0.393
     """
@@ -48,6 +49,7 @@ def tail_bounds(n: ArrayLike, epsilon: float, c: ArrayLike, L: float = 1.0) -> d
 
     Examples
     --------
+    >>> from helpers.theory.bounds import tail_bounds
     >>> bounds = tail_bounds(1000, 0.1, [50**-0.5] * 50)
     >>> {name: round(float(value), 3) for name, value in bounds.items()}
     {'stated': 0.0, 'proved': 1.0, 'Bernstein': 1.0, 'Chebyshev': 0.039}
@@ -69,6 +71,7 @@ def words_needed(alpha: float, epsilon: float, c: ArrayLike, L: float = 1.0) -> 
 
     Examples
     --------
+    >>> from helpers.theory.bounds import words_needed
     >>> {name: f"{n:.2g}" for name, n in words_needed(0.05, 0.1, [50**-0.5] * 50).items()}
     {'stated': '24', 'proved': '2e+21', 'Bernstein': '2.5e+04', 'Chebyshev': '7.9e+02'}
     """

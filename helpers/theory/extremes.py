@@ -1,6 +1,7 @@
 """Ψ = log(E[Z_c]/n) for words uniform in a cube, and its stationary points. See Chapter 3."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.polynomial import polyval
@@ -8,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from helpers.errors import InputError, real, reals, whole
 from helpers.theory.sinh import POWERS, SERIES, Floats, g, g_prime
+
+Elementwise = Callable[[Any], Any]
 
 
 class Stationary(NamedTuple):
@@ -30,6 +33,7 @@ def cube_log_mean(c: ArrayLike, L: float = 1.0) -> Floats:
 
     Examples
     --------
+    >>> from helpers.theory.extremes import cube_log_mean
     >>> cube_log_mean([[1.0, 0.0], [0.6, 0.8]]).round(4).tolist()
     [0.1614, 0.1638]
     """
@@ -47,6 +51,7 @@ def stationary(k: int, R: float, L: float = 1.0) -> Stationary:
 
     Examples
     --------
+    >>> from helpers.theory.extremes import stationary
     >>> [round(number, 4) for number in stationary(4, R=2)]
     [0.6458, 0.0203, -0.0371]
     """
@@ -61,3 +66,18 @@ def stationary(k: int, R: float, L: float = 1.0) -> Stationary:
         at_zero = 1 / 3 - ratio
         at_beta = t**-2 - 4 * np.exp(-2 * t) / np.expm1(-2 * t) ** 2 - ratio
     return Stationary(float(k * g(t)), float(side**2 * at_zero), float(side**2 * at_beta))
+
+
+def sparse_prior(p: Any) -> tuple[Elementwise, Elementwise]:
+    """ψ and ψ' for coordinates that are ±1 with a total chance p, and 0 otherwise.
+
+    This ψ is even and strictly convex, but for p < 1/3 it breaks the conditions of Lemma 1.
+    """
+
+    def psi(x: Any) -> Any:
+        return np.log1p(p * (np.cosh(x) - 1))
+
+    def slope(x: Any) -> Any:
+        return p * np.sinh(x) / (1 + p * (np.cosh(x) - 1))
+
+    return psi, slope

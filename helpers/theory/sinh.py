@@ -18,6 +18,7 @@ def g(t: ArrayLike) -> Floats:
 
     Examples
     --------
+    >>> from helpers.theory.sinh import g
     >>> g([0, 1, 1000]).round(4).tolist()
     [0.0, 0.1614, 992.3991]
     """

@@ -1,4 +1,4 @@
-"""The average over the sphere that Theorem 5 replaces by a Gaussian one. Chapter 5 uses it."""
+"""The average over the sphere that Theorem 5 replaces by a Gaussian one."""
 
 from typing import Any
 
@@ -25,6 +25,7 @@ def log_mean_exp(squared_norm: ArrayLike, d: int) -> Any:
 
     Examples
     --------
+    >>> from helpers.theory.sphere import log_mean_exp
     >>> log_mean_exp([0, 50, 200, 1250], d=50).round(3).tolist()
     [0.0, 0.495, 1.93, 10.541]
     """

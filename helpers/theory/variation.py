@@ -32,7 +32,8 @@ def delta(
 
     Examples
     --------
-    >>> round(delta(2), 6), round(delta(2, d=50), 6), round(delta(2, eta=0.1), 6)
+    >>> import helpers as h
+    >>> round(h.delta(2), 6), round(h.delta(2, d=50), 6), round(h.delta(2, eta=0.1), 6)
     (0.074061, 0.072163, 0.150021)
     """
     numbers = [reals("R", R, 0), reals("eta", eta, 0), reals("L", L, positive=True)]
@@ -49,6 +50,20 @@ def relative_gap(R: Any, eta: Any, L: Any, d: Any = np.inf) -> Any:
         # Two steps, neither negative, so nothing cancels: out along an axis, then turn.
         inner, width = np.multiply(L, R), np.multiply(L, eta)
         return np.expm1(_outward(inner, width) + _turn(inner + width, d))
+
+
+def allowed_region(gap: Any) -> tuple[Any, Any, Any]:
+    """Where Δ_η is at most ``gap`` in every dimension, for a gap up to 1.
+
+    Returns the largest L·R, 60 values of L·R from 0 to it, and the largest L·η at each.
+    An exact slider can follow it.
+    """
+    goal = np.log1p(gap)
+    end = (180 * goal) ** 0.25  # from the first term of the series
+    for _ in range(4):  # Newton's method
+        end = end - (end**2 / 6 - g(end) - goal) / (end / 3 - g_prime(end))
+    radii = end * np.linspace(0, 1, 60)
+    return end, radii, np.maximum(np.sqrt(6 * (g(radii) + goal)) - radii, 0)
 
 
 def _outward(t: Floats, step: Floats) -> Any:
