@@ -200,7 +200,7 @@ def net_gains(draws: dict[Key, pd.DataFrame]) -> pd.DataFrame:
         if text not in CONTROLS:
             false_gain = np.maximum(draws["model", window], draws["shuffled", window])
             net[text, window] = summary(gain - false_gain.clip(lower=0))
-    return pd.concat(net, names=["text", "q", "fit"])
+    return pd.concat(net, names=["text", "q", "fit"]).sort_index()
 
 
 def change_by_negative_axes(
@@ -221,6 +221,20 @@ def change_by_negative_axes(
         fit = known - rest + (vectors[:, kept] * values[kept]) @ vectors[:, kept].T
         errors.append(np.sqrt(np.mean((fit - target) ** 2)))
     return np.asarray(np.array(errors) / errors[0] - 1)
+
+
+def describe_axis(
+    axis: Floats, words: list[str], known: Floats, target: Floats
+) -> dict[str, str | float]:
+    """The five words at each end of a unit axis, and its strength in each half's table."""
+    axis = axis * np.sign(axis[np.abs(axis).argmax()])
+    ranked = [words[i] for i in np.argsort(-axis)]
+    return {
+        "one end": ", ".join(ranked[:5]),
+        "other end": ", ".join(ranked[:-6:-1]),
+        "training": float(axis @ known @ axis),
+        "held out": float(axis @ target @ axis),
+    }
 
 
 def _noise(known: Floats, target: Floats) -> Floats:

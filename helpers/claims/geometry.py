@@ -17,7 +17,7 @@ FLAT = 1e-4  # the least curvature: nearer to 0, rounding spoils the distances
 
 
 def centred(table: Floats, diagonal: bool = True) -> Floats:
-    """What is left of a symmetric table after the best biases a_w + a_w'. Rows and columns sum to 0.
+    """What the best biases a_w + a_w' leave of a symmetric table. Rows and columns sum to 0.
 
     With ``diagonal=False`` the diagonal has no say in the biases, and is set to 0.
     """
@@ -139,15 +139,21 @@ def hyperbolic(table: Floats, dim: int, diagonal: bool = True, steps: int = STEP
     def measure(v: Floats, k: float) -> tuple[Floats, Floats, Floats]:
         height = np.sqrt(1 + k * (v**2).sum(axis=1))
         cosh = np.column_stack([height, -k * v]) @ np.column_stack([height, v]).T
-        sinh = np.sqrt(cosh.clip(1 + 1e-12, out=cosh) ** 2 - 1)
-        return height, np.log(cosh + sinh), sinh  # the logarithm is √k times the distance
+        # This is most of the contest's time, so each table is overwritten in place.
+        sinh = np.square(cosh.clip(1 + 1e-12, out=cosh))
+        sinh -= 1
+        np.sqrt(sinh, out=sinh)
+        cosh += sinh
+        return height, np.log(cosh, out=cosh), sinh  # the logarithm is √k times the distance
 
     def loss(v: Floats, root: float) -> tuple[float, Floats, float]:
         k = FLAT + root**2  # a search over the root keeps k positive
         height, angle, sinh = measure(v, k)
-        fall = angle**2 / (2 * k)
+        fall = np.square(angle)
+        fall *= 0.5 / k
         error = centred(table + fall, diagonal)
-        pull = error * angle / sinh
+        pull = np.divide(angle, sinh, out=angle)
+        pull *= error
         gradient = 2 * (v * (pull @ height / height)[:, None] - pull @ v)
         by_k = (np.vdot(gradient, v) / 2 - np.vdot(error, fall)) / k
         return np.vdot(error, error) / 2, gradient, 2 * root * by_k

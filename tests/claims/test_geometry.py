@@ -136,7 +136,7 @@ def test_smoothed_pmi_is_eq_31_where_counts_are_large():
 
 
 def off_diagonal_miss(fit, planted, *options):
-    """How far a fit is from the planted table, when it is given that table with a spoilt diagonal."""
+    """How far a fit is from the planted table, given that table with a spoilt diagonal."""
     miss = fit(planted - 50 * np.eye(N), 3, *options, diagonal=False) - planted
     return rms(miss[~np.eye(N, dtype=bool)]) / planted.std()
 
