@@ -11,7 +11,10 @@ from helpers.errors import real
 from helpers.text.counts import Counts, Floats, Pairs, require_counts
 
 ONCE = 2  # what one meeting of a word with itself adds to the diagonal of X
-POOL, STARTS, STEPS = 200, 20, 200  # pairs that lend their words, pairs to start from, steps each
+SURE = 5  # a violation whose z is above this is beyond counting noise
+POOL = 200  # the pairs with the widest gaps, whose words the search for a certificate may use
+STARTS = 20  # the pairs from which it starts
+STEPS = 200  # from each start
 
 
 class Certificate(NamedTuple):
@@ -40,33 +43,37 @@ def psd_violations(counts: Counts) -> pd.DataFrame:
     --------
     >>> import helpers as h
     >>> text = [["new", "york"]] * 20 + [["new", "new"], ["york", "york"]]
-    >>> psd_violations(h.count_pairs(h.read_corpus(text, min_count=1))).round(2)
+    >>> h.psd_violations(h.count_pairs(h.read_corpus(text, min_count=1))).round(2)
       word other   gap    z  zero_diagonal
     0  new  york  4.61  3.1          False
     """
+    i, j, gap, z = _violations(counts)
     seen = _diagonal(counts)
-    own = np.where(seen > 0, seen, ONCE)
-    i, j, x = _chosen(counts, lambda i, j, x: np.square(x, dtype=float) > own[i] * own[j])
-    gap = np.log(x**2 / (own[i] * own[j]))
-    z = gap / np.sqrt(4 / x + 2 / own[i] + 2 / own[j])
     words = pd.Index(counts.words)
     columns = {"word": words[j], "other": words[i], "gap": gap, "z": z}
     frame = pd.DataFrame(columns | {"zero_diagonal": (seen[i] == 0) | (seen[j] == 0)})
     return frame.iloc[np.lexsort((i, j, -z))].reset_index(drop=True)
 
 
+def count_sure(counts: Counts) -> int:
+    """The number of ``psd_violations`` with z > 5, which counting noise cannot explain."""
+    *_, z = _violations(counts)
+    return int(np.sum(z > SURE))
+
+
 def certified_error(counts: Counts, confidence: float | None = None) -> Certificate:
-    """A floor under the worst error of Eq. 42, for any vectors, dimension and shift.
+    """A lower bound on the worst error of Eq. 42, for any vectors, dimension and shift.
 
     If y sums to 0, some entry among its words is missed by at least −yᵀMy / ‖y‖₁². The search for
     y starts at the pairs with the widest gaps, where that is gap/4, and climbs. It may miss the
-    best y, but the floor that it returns is proved. With no proof, the error is 0 with no words.
+    best y, but the bound that it returns is proved. With no proof, the error is 0 with no words.
 
     Parameters
     ----------
+    >>> from helpers.claims.psd import certified_error
     confidence
-        Without it, the floor concerns the measured PMI, and uses only words that were all seen
-        with each other and with themselves. With it, the floor concerns the probabilities behind
+        Without it, the bound concerns the measured PMI, and uses only words that were all seen
+        with each other and with themselves. With it, the bound concerns the probabilities behind
         the counts: each count, zeros too, moves to the less favourable end of its Poisson
         interval, and the intervals of all n(n + 1)/2 cells hold at once with this probability.
 
@@ -78,10 +85,12 @@ def certified_error(counts: Counts, confidence: float | None = None) -> Certific
     >>> round(certified_error(counts).error, 2), round(certified_error(counts, 0.95).error, 2)
     (2.3, 1.25)
     """
-    diagonal, n, tail = _diagonal(counts), len(counts.words), None
+    diagonal = _diagonal(counts)
+    n = len(counts.words)
+    tail = None  # the chance that one count's mean lies beyond one end of its interval
     if confidence is not None:
         tail = (1 - real("confidence", confidence, most=1 - 1e-12, positive=True)) / (n * (n + 1))
-    own = _log_range(diagonal / ONCE, tail)[1] + np.log(ONCE)
+    own = _log_range(diagonal / ONCE, tail)[1] + np.log(ONCE)  # the most that log X(w, w) can be
 
     def widest(i: np.ndarray, j: np.ndarray, x: np.ndarray) -> np.ndarray:
         gap = np.where(i != j, 2 * _log_range(x, tail)[0] - own[i] - own[j], -np.inf)
@@ -105,6 +114,15 @@ def certified_error(counts: Counts, confidence: float | None = None) -> Certific
             used = [k for k in np.argsort(-y, kind="stable") if y[k]]
             best = Certificate(error, [counts.words[k] for k in ids[used]], y[used])
     return best
+
+
+def _violations(counts: Counts) -> tuple[np.ndarray, np.ndarray, Floats, Floats]:
+    """The ids, the gap and the z of each pair that breaks Eq. 44."""
+    seen = _diagonal(counts)
+    own = np.where(seen > 0, seen, ONCE)
+    i, j, x = _chosen(counts, lambda i, j, x: np.square(x, dtype=float) > own[i] * own[j])
+    gap = np.log(x**2 / (own[i] * own[j]))
+    return i, j, gap, gap / np.sqrt(4 / x + 2 / own[i] + 2 / own[j])
 
 
 def _diagonal(counts: Counts) -> Floats:
@@ -139,20 +157,23 @@ def _climb(gain: Floats, plus: int, minus: int) -> tuple[float, Floats]:
 
     Each step moves weight between two words of one sign. Entries of −inf are never touched.
     """
-    m = len(gain) // 2
-    u = np.zeros(2 * m)
-    u[[plus, m + minus]] = 0.5
+    n_words = len(gain) // 2
+    side = np.arange(2 * n_words) // n_words  # 0 for the positive part, 1 for the negative
+    u = np.zeros(2 * n_words)
+    u[[plus, n_words + minus]] = 0.5
     for _ in range(STEPS):
         held = np.flatnonzero(u)
         slope = (gain[:, held] * u[held]).sum(axis=1)
-        rise = np.where(np.arange(2 * m)[:, None] // m == held // m, slope[:, None], -np.inf)
-        rise -= slope[held]
-        to, k = np.unravel_index(rise.argmax(), rise.shape)
-        if rise[to, k] < 1e-10:
+        # rise[target, k] is the gain's slope as weight moves from held[k] to target.
+        rise = np.where(side[:, None] == side[held], slope[:, None], -np.inf) - slope[held]
+        target, k = np.unravel_index(rise.argmax(), rise.shape)
+        if rise[target, k] < 1e-10:
             break
+        # Along that move the gain is a parabola. Go to its top, or until the source is empty.
         source = held[k]
-        bend = 2 * gain[to, source] - gain[to, to] - gain[source, source]
-        step = min(u[source], rise[to, k] / bend) if bend > 0 else u[source]
-        u[[to, source]] += step, -step
+        bend = 2 * gain[target, source] - gain[target, target] - gain[source, source]
+        step = min(u[source], rise[target, k] / bend) if bend > 0 else u[source]
+        u[target] += step
+        u[source] -= step
     held = np.flatnonzero(u)
-    return float(u[held] @ gain[np.ix_(held, held)] @ u[held]), u[:m] - u[m:]
+    return float(u[held] @ gain[np.ix_(held, held)] @ u[held]), u[:n_words] - u[n_words:]

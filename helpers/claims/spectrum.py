@@ -1,9 +1,10 @@
-"""The two ends of PMI's spectrum on the vectors that sum to 0: Figure 12, in Chapter 12."""
+"""The axes of PMI among weights that sum to 0: Eq. 43 and Figure 12. See Chapter 12."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import null_space
 from scipy.sparse.linalg import LinearOperator, eigsh
 
 from helpers.errors import check_dense, one_of, whole
@@ -26,6 +27,24 @@ class Spectrum(NamedTuple):
     largest: Floats
 
 
+def zero_sum_axes(table: Floats) -> tuple[Floats, Floats]:
+    """The eigenvalues of a small symmetric table on weights that sum to 0, and their axes.
+
+    The eigenvalues rise. Each axis is a column of length 1, with a weight for each word.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from helpers.claims.spectrum import zero_sum_axes
+    >>> values, axes = zero_sum_axes(np.array([[0.0, 3.0], [3.0, 0.0]]))
+    >>> values.round(2), abs(axes).round(2).tolist()
+    (array([-3.]), [[0.71], [0.71]])
+    """
+    basis = null_space(np.ones((1, len(table))))
+    values, axes = np.linalg.eigh(basis.T @ table @ basis)
+    return values, basis @ axes
+
+
 def spectrum(counts: Counts, k: int = 100, unseen: str = "zero") -> Spectrum:
     """The k smallest and largest eigenvalues of PMI on the complement of 1 (Eq. 43).
 
@@ -33,6 +52,7 @@ def spectrum(counts: Counts, k: int = 100, unseen: str = "zero") -> Spectrum:
 
     Parameters
     ----------
+    >>> from helpers.claims.spectrum import spectrum
     unseen
         What replaces a PMI of −inf. ``"zero"``: 0. ``"positive"``: 0, and so is every negative
         PMI. ``"minimum"``: the lowest PMI seen. ``"smooth"``: every count gains a half.

@@ -1,6 +1,6 @@
 """Texts whose truth we know, made to match a real one. A finding must tell the real from these.
 
-``Corpus.shuffled`` gives the simplest: every true PMI in it is 0. Chapter 13 compares them all.
+``Corpus.shuffled`` gives the simplest: every true PMI in it is 0. Chapter 9 explains them.
 """
 
 import numpy as np
@@ -40,6 +40,7 @@ def model_text(
 
     Parameters
     ----------
+    >>> from helpers.model.controls import model_text
     dim, scale
         The vectors are Gaussian, with this standard deviation.
     step, chain_length
@@ -76,10 +77,12 @@ def matched_model(
     """Vectors, their terms b_w, and p(w | c) with a row for each of a pool of discourses."""
     n = len(corpus.words)
     array = draw_vectors(n, dim, scale=scale, seed=rng)
-    chances = np.exp(on_sphere(min(POOL, CELLS // n + 1), dim, rng) @ array.T)
+    discourses = on_sphere(min(POOL, CELLS // n + 1), dim, rng)
+    chances = np.exp(discourses @ array.T)
     factors = np.ones(n)
     for _ in range(10):  # Sinkhorn's scaling: columns to the words' counts, then rows to 1
-        factors *= (change := corpus.word_counts / chances.sum(axis=0).clip(1e-300))
+        change = corpus.word_counts / chances.sum(axis=0).clip(1e-300)
+        factors *= change
         chances *= change
         chances /= chances.sum(axis=1, keepdims=True)
     return array, np.log(factors.clip(1e-300)), chances
@@ -95,7 +98,9 @@ def written(corpus: Corpus, chances: Floats, rng: np.random.Generator) -> Corpus
     # Each row sums to 1, so the running sum passes from r to r + 1 along row r.
     luck = row + rng.random(len(row))
     order = luck.argsort()  # searches in rising order find the sums in the processor's cache
-    ids[places[ids >= 0][order]] = chances.cumsum().searchsorted(luck[order]) % len(corpus.words)
+    cells = chances.cumsum().searchsorted(luck[order])
+    word_places = places[ids >= 0]
+    ids[word_places[order]] = cells % len(corpus.words)
     return corpus.rewritten(ids)
 
 
@@ -108,6 +113,7 @@ def with_phrases(corpus: Corpus, share: float, seed: int = 0, distance: int = 1)
     Examples
     --------
     >>> import helpers as h
+    >>> from helpers.model.controls import with_phrases
     >>> with_phrases(h.read_corpus([list("aaab")]), share=1).ids().tolist()
     [0, 1, 1, 1, -2]
     """
@@ -116,6 +122,7 @@ def with_phrases(corpus: Corpus, share: float, seed: int = 0, distance: int = 1)
     first, second = tokens[:-distance], tokens[distance:]
     luck = np.random.default_rng([whole("seed", seed, 0), distance]).random(len(first))
     chosen = (luck < real("share", share, 0, 1)) & (first >= 0) & (second >= 0)
-    second[chosen] = np.minimum(first[chosen] ^ 1, len(corpus.words) - 1)
+    partners = first[chosen] ^ 1  # flipping the last bit swaps 0 with 1, 2 with 3, and so on
+    second[chosen] = np.minimum(partners, len(corpus.words) - 1)
     ids[ids != STOP] = tokens
     return corpus.rewritten(ids)

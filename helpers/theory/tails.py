@@ -1,4 +1,4 @@
-"""How long Gaussian vectors get, and how likely the set M is. Chapters 10 and 11 derive both."""
+"""How long Gaussian vectors get, and how likely the set M is. See Chapters 10 and 11."""
 
 import math
 from typing import Any
@@ -15,6 +15,7 @@ def exact_tail(z: ArrayLike, d: int) -> Any:
 
     Examples
     --------
+    >>> from helpers.theory.tails import exact_tail
     >>> f"{exact_tail(2, d=50):.1e}"
     '3.5e-05'
     """
@@ -27,6 +28,7 @@ def normal_tail(z: ArrayLike, d: int) -> Any:
 
     Examples
     --------
+    >>> from helpers.theory.tails import normal_tail
     >>> f"{normal_tail(2, d=50):.1e}"
     '2.9e-07'
     """
@@ -40,6 +42,7 @@ def longest_tail(z: ArrayLike, d: int, n: int) -> Any:
 
     Examples
     --------
+    >>> from helpers.theory.tails import longest_tail
     >>> f"{longest_tail(2, d=50, n=39_317):.2f}"
     '0.74'
     """
@@ -54,6 +57,7 @@ def probability_of_m(
 
     Parameters
     ----------
+    >>> from helpers.theory.tails import probability_of_m
     alpha, epsilon
         M holds the pairs with f(w | w') < alpha and f(w) > β, where β = alpha + epsilon + 1.
     s, rate

@@ -1,0 +1,203 @@
+"""The figures of Chapter 12 and of its record."""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from helpers import show
+from helpers.claims.psd import SURE, psd_violations
+from helpers.claims.spectrum import Spectrum
+from helpers.show.plots import Plot, Trace
+from helpers.text.counts import Counts
+
+ARROW = {"size": [0, 13], "symbol": "arrow", "angleref": "previous"}
+SHIFTS = np.linspace(-20, 0, 201)
+
+
+def pair_entries(counts: Counts, word: str, other: str) -> np.ndarray:
+    """The PMI of each word with itself, then that of the two together."""
+    return np.array([counts.pmi(word, word), counts.pmi(other, other), counts.pmi(word, other)])
+
+
+def pair_menu(counts: Counts) -> dict[str, np.ndarray]:
+    """The ``pair_entries`` of the three surest violations, and of the easiest common pair."""
+    hard = psd_violations(counts).query("not zero_diagonal").head(3)[["word", "other"]].to_numpy()
+    repeaters = [word for word in counts.words[:300] if counts[word, word]][:30]
+    common = [pair for pair in combinations(repeaters, 2) if counts[pair]]
+    common.sort(key=lambda pair: pair_entries(counts, *pair) @ [-1, -1, 2])
+    return {f"{a} + {b}": pair_entries(counts, a, b) for a, b in [*hard, *common[:1]]}
+
+
+def first_shift(menu: dict[str, np.ndarray]) -> float:
+    """A shift at which the menu's first pair has vectors long enough to see."""
+    first, second, _ = next(iter(menu.values()))
+    return float(np.clip(min(first, second) - 5, SHIFTS[0], SHIFTS[-1]))
+
+
+def two_words(entries: np.ndarray, beta: float) -> tuple[Plot, Plot, str]:
+    """The plane of two words' vectors, and the cosine that their ``pair_entries`` demand."""
+    traces, text = _plane(*(entries - beta))
+    plane = show.plot(
+        *traces,
+        x="along v",
+        y="across v",
+        xrange=(-5, 8),
+        yrange=(-0.6, 7),
+        equal=True,
+        height=310,
+    )
+    first, second, shared = entries[:, None] - SHIFTS
+    possible = np.minimum(first, second) > 0
+    cosines = shared[possible] / np.sqrt(first[possible] * second[possible])
+    curve = show.plot(
+        show.line(SHIFTS[possible], cosines, color=show.BLUE),
+        show.hline(1, "largest possible", show.GREEN),
+        show.vline(beta),
+        x="shift β",
+        y="cosine required",
+        xrange=(-20.5, 0.5),
+        yrange=(0, 3),
+        height=310,
+    )
+    return plane, curve, text
+
+
+def _plane(first: float, second: float, shared: float) -> tuple[list[Trace], str]:
+    """An arrow for v, a circle for the length of v′, and a line for their scalar product."""
+    if min(first, second) <= 0:
+        origin = show.points([0], [0], color=show.INK)
+        return [origin], "At this β a squared length would not be positive."
+    length, radius = np.sqrt(first), np.sqrt(second)
+    along = shared / length
+    cosine = along / radius
+    turn = np.linspace(0, np.pi, 61)
+    traces = [
+        _arrow(length, 0, "v", show.INK),
+        show.line(radius * np.cos(turn), radius * np.sin(turn), "right length", show.BLUE),
+        show.line([along, along], [0, 7], "right product", show.RED, dash="dot"),
+    ]
+    text = f"The cosine would have to be {cosine:.2f}."
+    if abs(cosine) <= 1:
+        traces.append(_arrow(along, radius * np.sqrt(1 - cosine**2), "v′", show.GREEN))
+        return traces, f"{text} Such vectors exist."
+    off_chart = "" if -5 <= along <= 8 else " The line is off the chart."
+    return traces, f"{text} No angle has that.{off_chart}"
+
+
+def _arrow(x: float, y: float, name: str, color: str) -> Trace:
+    return show.line([0, x], [0, y], name, color, mode="lines+markers", marker=ARROW)
+
+
+def counterexamples(chances: dict[tuple[str, str], Any]) -> None:
+    """Show p(w, w′), p(w, w) and p(w′, w′) for each source and pair, and the most allowed."""
+    together, first, second = 1e6 * np.array(list(chances.values())).T
+    columns = {"p(w,w)": first, "p(w′,w′)": second}
+    columns |= {"allowed": np.sqrt(first * second), "seen": together}
+    show.table(
+        pd.DataFrame(columns, pd.MultiIndex.from_tuples(chances, names=["from", "w + w′"])),
+        "Counterexamples, per million pairs. The words' repeats set the most that Eq. 44 allows "
+        "for the two together, in either order. The last column is what was seen.",
+    )
+
+
+def estimates(rows: pd.DataFrame, x: str) -> Plot:
+    """A dot and an interval for each row, beside a line at 0."""
+    names = [name.replace(", ", ",<br>") for name in rows.index]
+    axis = {"labelalias": dict(zip(rows.index, names, strict=True)), "autorange": "reversed"}
+    return show.plot(
+        show.intervals(rows),
+        show.vline(0),
+        x=x,
+        y="",
+        height=80 + 45 * len(rows),
+        layout={"yaxis": axis},
+    )
+
+
+def axis_ends(pmi: np.ndarray, words: list[str], axis: np.ndarray, each: int = 6) -> Plot:
+    """The PMI among the words at the two ends of an axis, with the diagonal left blank."""
+    order = np.argsort(-axis * np.sign(axis[0]))
+    each = min(each, len(words) // 2)
+    ends = np.append(order[:each], order[-each:])
+    block = pmi[np.ix_(ends, ends)].round(1)
+    np.fill_diagonal(block, np.nan)
+    names = [words[k] for k in ends]
+    shades = show.trace(
+        "heatmap",
+        x=names,
+        y=names,
+        z=block,
+        zmin=-3,
+        zmax=3,
+        colorscale=[[0, show.RED], [0.5, "rgba(160,160,160,0.15)"], [1, show.BLUE]],
+        colorbar={"title": {"text": "PMI"}, "thickness": 8, "outlinewidth": 0, "xpad": 2},
+        xgap=1,
+        ygap=1,
+        hoverongaps=False,
+        hovertemplate="%{y} + %{x}: %{z:.1f}<extra></extra>",
+    )
+    named = {"type": "category", "dtick": 1, "showgrid": False}
+    return show.plot(
+        shades,
+        show.vline(each - 0.5, color=show.INK, dash="solid"),
+        show.hline(each - 0.5, color=show.INK, dash="solid"),
+        x="one end  |  the other end",
+        y="the other end  |  one end",
+        equal=True,
+        height=400,
+        layout={"xaxis": named | {"tickangle": -90}, "yaxis": named | {"autorange": "reversed"}},
+    )
+
+
+def shifted_eigenvalues(values: np.ndarray, restricted: np.ndarray) -> Plot:
+    """The eigenvalues of the shifted table, beside those on weights that sum to zero."""
+    ranks = np.arange(1, len(values) + 1)
+    extent = 1.6 * np.abs(restricted).max()
+    return show.plot(
+        show.points(ranks[:-1], restricted, "on y ⟂ 1", show.RED, symbol="x", size=6),
+        show.points(ranks, values, "M − β11ᵀ", show.BLUE, size=5),
+        x="rank, from the smallest",
+        y="eigenvalue",
+        yrange=(-extent, extent),
+    )
+
+
+def scores_above(scores: dict[str, np.ndarray]) -> Plot:
+    """How many violations each text has above each z. The scores come in falling order."""
+    highest = max(z.max(initial=10) for z in scores.values())
+    levels = np.geomspace(0.3, 1.1 * highest, 80)
+    above = pd.DataFrame({text: np.searchsorted(-z, -levels) for text, z in scores.items()}, levels)
+    return show.plot(
+        *show.lines(above.replace(0, np.nan)),
+        show.vline(SURE),
+        x="score z",
+        y="pairs above it",
+        log="xy",
+        xrange=(levels[0], levels[-1]),
+        yrange=(0.8, 1.5 * max(10, above.max(axis=None))),
+    )
+
+
+def spectra(ends: dict[str, Spectrum]) -> Plot:
+    """Figure 12: the positive and the negative branch of each text's eigenvalues."""
+    curves = []
+    for text, (smallest, largest) in ends.items():
+        ranks = np.arange(1, len(smallest) + 1)
+        x, y = np.r_[ranks, np.nan, ranks], np.r_[largest, np.nan, smallest]
+        curves.append(show.line(x, y, text, *show.STYLES[text]))
+    return show.plot(
+        *curves, x="rank, from either end", y="eigenvalue on y ⟂ 1", log="x", height=380
+    )
+
+
+def axis_scores(scores: pd.DataFrame) -> Plot:
+    """Each text's held-out score against the number of words, with intervals."""
+    wide = scores.unstack("text", sort=False)
+    return show.plot(
+        *show.lines(wide["value"], wide["low"], wide["high"]),
+        x="commonest words used",
+        y="yᵀMy on the other half",
+        height=420,
+    )
