@@ -70,7 +70,6 @@ def certified_error(counts: Counts, confidence: float | None = None) -> Certific
 
     Parameters
     ----------
-    >>> from helpers.claims.psd import certified_error
     confidence
         Without it, the bound concerns the measured PMI, and uses only words that were all seen
         with each other and with themselves. With it, the bound concerns the probabilities behind
@@ -80,6 +79,7 @@ def certified_error(counts: Counts, confidence: float | None = None) -> Certific
     Examples
     --------
     >>> import helpers as h
+    >>> from helpers.claims.psd import certified_error
     >>> text = [["new", "york"]] * 200 + [["new", "new"], ["york", "york"]]
     >>> counts = h.count_pairs(h.read_corpus(text, min_count=1))
     >>> round(certified_error(counts).error, 2), round(certified_error(counts, 0.95).error, 2)

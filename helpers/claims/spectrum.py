@@ -52,7 +52,6 @@ def spectrum(counts: Counts, k: int = 100, unseen: str = "zero") -> Spectrum:
 
     Parameters
     ----------
-    >>> from helpers.claims.spectrum import spectrum
     unseen
         What replaces a PMI of −inf. ``"zero"``: 0. ``"positive"``: 0, and so is every negative
         PMI. ``"minimum"``: the lowest PMI seen. ``"smooth"``: every count gains a half.
@@ -60,6 +59,7 @@ def spectrum(counts: Counts, k: int = 100, unseen: str = "zero") -> Spectrum:
     Examples
     --------
     >>> import helpers as h
+    >>> from helpers.claims.spectrum import spectrum
     >>> counts = h.count_pairs(h.read_corpus([["a", "b"]], min_count=1))
     >>> spectrum(counts).smallest.round(3)  # −PMI(a, b)
     array([-0.693])

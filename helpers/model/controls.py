@@ -40,7 +40,6 @@ def model_text(
 
     Parameters
     ----------
-    >>> from helpers.model.controls import model_text
     dim, scale
         The vectors are Gaussian, with this standard deviation.
     step, chain_length
@@ -56,6 +55,7 @@ def model_text(
     Examples
     --------
     >>> import helpers as h
+    >>> from helpers.model.controls import model_text
     >>> model_text(h.read_corpus([list("abracadabra")] * 10))
     (<Corpus of 110 tokens and 5 words>, <Vectors of 5 words in 10 dimensions>)
     """

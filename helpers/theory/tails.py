@@ -57,9 +57,8 @@ def probability_of_m(
 
     Parameters
     ----------
-    >>> from helpers.theory.tails import probability_of_m
     alpha, epsilon
-        M holds the pairs with f(w | w') < alpha and f(w) > β, where β = alpha + epsilon + 1.
+        M has the pairs with f(w | w') < alpha and f(w) > β, where β = alpha + epsilon + 1.
     s, rate
         s - f(w) is exponential with this rate λ.
     mu, sigma
@@ -67,6 +66,7 @@ def probability_of_m(
 
     Examples
     --------
+    >>> from helpers.theory.tails import probability_of_m
     >>> round(probability_of_m(10, 1, s=13.8, rate=1 / 1.5, mu=10, sigma=1.5), 4)
     0.3494
     """

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import helpers as h
-from helpers.claims.set_m import share_in_m, shift
+from helpers.claims.set_m import attested_shares, share_in_m, shift, surprises
 
 
 def brute_force(counts, alpha, epsilon):
@@ -60,3 +60,21 @@ def test_bad_input_is_named(counts, function):
         function("corpus.txt", 3, 1)
     with pytest.raises(h.InputError, match="no pair"):
         function(h.count_pairs(h.read_corpus([["a", "b"]], min_count=1)).top(1), 3, 1)
+
+
+def test_surprises_give_the_members_that_set_m_lists():
+    counts = h.count_pairs(h.simulate(60, 5, 3000, 0)[0])
+    alpha = shift(counts) - 2
+    pairs, members = surprises(counts), h.set_m(counts, alpha, 0.2)
+    inside = pairs.in_m(alpha, 0.2)
+    assert 0 < inside.sum() < len(inside)
+    assert np.sort(pairs.pmi[inside]) == pytest.approx(np.sort(members["pmi"]))
+
+
+def test_attested_shares_keep_a_phrase_and_drop_a_single_meeting():
+    text = [["notre", "dame"]] * 6 + [["lucky", "once"], ["la"] * 986]
+    counts = h.count_pairs(h.read_corpus(text, min_count=1))
+    shares = attested_shares(counts, alpha=1, ceiling=5)  # the PMIs are 4.4 and 6.2
+    assert shares.loc["M", "members"].to_dict() == {1: 4, 2: 2, 5: 2, 10: 0}
+    assert shares.loc["M", "share"].tolist() == pytest.approx([4 / 5, 2 / 3, 2 / 3, 0])
+    assert shares.loc["M above the ceiling", "members"].tolist() == [2, 0, 0, 0]
