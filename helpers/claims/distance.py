@@ -63,6 +63,7 @@ def by_distance(
     Notes
     -----
     Axes too faint to be found in half the text are missed, whatever their sign.
+    A long passage that is repeated counts once, and copies of a document share a half.
     Intervals are over documents. A document of over a hundredth of the text is cut into parts,
     so for one long file they speak of that text, and not of others like it.
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from helpers._jit import kernel, progress
+from helpers._jit import inlined, kernel, progress
 from helpers.errors import MAX_WINDOW, InputError, check_dense, whole
 from helpers.text.corpus import STOP, Corpus
 
@@ -17,6 +17,7 @@ BANDS = ((1, 1), (2, 2), (3, 4), (5, 8), (9, 16), (33, 40), (129, 136), (513, 52
 GROUPS = 10  # in each half
 PASSAGE = 32  # words that one hash covers
 BATCH = 1 << 19  # tokens taken from the corpus at a time
+REMEMBERED = 1 << 24  # runs of words, at most
 LOW_BITS = 0xFFFFFFFF
 
 
@@ -29,13 +30,27 @@ class Stretch(NamedTuple):
 
 
 def band_tables(
-    corpus: Corpus, bands: Iterable[Band] | None = None, words: int = 500, seed: int = 0
+    corpus: Corpus,
+    bands: Iterable[Band] | None = None,
+    words: int = 500,
+    seed: int = 0,
+    *,
+    margin: int = 0,
+    shuffle: bool = False,
 ) -> Tables:
     """Count ordered pairs for all bands in one pass, in two halves of ten groups each.
 
-    The arguments are those of ``by_distance``. A pair may cross the end of a sentence, but not
-    the end of a document. Memory is 80 × bands × words² bytes, or twice that where a count
-    could pass 2³¹.
+    A pair may cross the end of a sentence, but not the end of a document. The tables take
+    80 × bands × words² bytes, or twice that where a count could overflow.
+
+    Parameters
+    ----------
+    corpus, bands, words, seed
+        As in ``by_distance``.
+    margin
+        Leave out the pairs that end among a document's first so many tokens.
+    shuffle
+        Shuffle each part once it is dealt, for a control whose groups match the real text's.
 
     Returns
     -------
@@ -55,7 +70,10 @@ def band_tables(
        and whenever a part reaches 4L tokens.
     4. A part's *lot* is its least hash, modulo 20. Hashes of fewer than 32 tokens are passed
        over, except at the part's last token. Lots 0 to 9 are the groups of the first half.
-    5. A pair is counted in the part that holds its later word.
+    5. Then, with gaps skipped, any run of 32 words within a part that repeats an earlier such run
+       becomes gaps. So a passage pasted into many documents counts once. Runs are remembered in
+       64 MB, which starts to forget after about ten million words.
+    6. A pair is counted in the part that holds its later word.
 
     Examples
     --------
@@ -71,7 +89,7 @@ def band_tables(
         )
     limits = np.array(checked_bands(bands))
     n_words = min(whole("words", words, 2), len(corpus.words))
-    seed = whole("seed", seed, 0) & LOW_BITS
+    seed, margin = whole("seed", seed, 0) & LOW_BITS, whole("margin", margin, 0)
 
     widest = int(np.ptp(limits, axis=1).max()) + 1
     kind = np.dtype(np.int32 if corpus.n_tokens * widest < 2**30 else np.int64)
@@ -80,8 +98,12 @@ def band_tables(
     check_dense("Counting by distance", size, "Take fewer words, or fewer bands at a time.")
 
     tables = np.zeros(shape, kind)
+    rng = np.random.default_rng(seed)
     for stretch in _stretches(corpus, n_words, int(limits.max()), seed):
-        _count(*stretch, limits, tables)
+        if shuffle:
+            for start, end, _ in stretch.parts:
+                rng.shuffle(stretch.codes[start:end])
+        _count(*stretch, limits, margin, tables)
     by_half = tables.reshape(len(limits), 2, GROUPS, n_words + 1, n_words + 1)
     return by_half[..., 1:, 1:].swapaxes(-1, -2)
 
@@ -126,11 +148,12 @@ def _stretches(corpus: Corpus, n_words: int, farthest: int, seed: int) -> Iterat
     """The text in overlapping stretches. Each part comes once, with the tokens that it needs."""
     longest = min(max(corpus.n_tokens // 100, 400), 40_000)
     starts = corpus.document_starts
-    codes = np.zeros(0, np.uint16)
+    seen = np.zeros(min(REMEMBERED, 8 << int(corpus.n_tokens).bit_length()), np.uint32)
+    codes = kept = np.zeros(0, np.uint16)  # kept has gaps for what is repeated
     offset = 0  # the place of codes[0] in the text
     done = 0  # how many of the codes lie in parts that were already given out
     for batch in _codes(corpus, n_words):
-        codes = np.concatenate([codes, batch])
+        codes, kept = np.concatenate([codes, batch]), np.concatenate([kept, batch])
         end = offset + len(codes)
         first, last = starts.searchsorted(offset, "right") - 1, starts.searchsorted(end)
         closing = starts[last] if last < len(starts) else corpus.n_tokens
@@ -140,11 +163,13 @@ def _stretches(corpus: Corpus, n_words: int, farthest: int, seed: int) -> Iterat
         lengths = np.repeat(np.diff(edges), present)
 
         parts = _cut(_hashes(codes, depths, seed), depths, lengths, done, longest)
-        yield Stretch(codes, depths, parts)
+        _blank_repeats(kept, parts, seen)
+        yield Stretch(kept, depths, parts)
 
         done = int(parts[-1, 1]) if len(parts) else done
         spent = max(done - max(farthest, PASSAGE), 0)
-        codes, offset, done = codes[spent:], offset + spent, done - spent
+        codes, kept = codes[spent:], kept[spent:]
+        offset, done = offset + spent, done - spent
 
 
 @kernel
@@ -191,14 +216,53 @@ def _cut(hashes: Any, depths: Any, lengths: Any, start: int, longest: int) -> An
 
 
 @kernel
-def _count(codes: Any, depths: Any, parts: Any, bands: Any, tables: Any) -> None:
+def _blank_repeats(codes: Any, parts: Any, seen: Any) -> None:
+    """Make gaps of each run of words whose 64-bit hash is in ``seen``, and add the others to it."""
+    base, leaving = np.uint64(0x9E3779B97F4A7C15), np.uint64(1)
+    for _ in range(PASSAGE):
+        leaving *= base
+    places, words = np.empty(len(codes), np.int64), np.empty(len(codes), np.uint64)
+    for part in range(len(parts)):
+        size = 0
+        for place in range(parts[part, 0], parts[part, 1]):
+            places[size], words[size] = place, codes[place]
+            size += codes[place] > 0
+        total, blanked = np.uint64(0), 0
+        for k in range(size):
+            total = (total + words[k]) * base
+            if k >= PASSAGE:
+                total -= words[k - PASSAGE] * leaving * base
+            if k + 1 >= PASSAGE and _was_seen(total, seen):
+                for repeated in range(max(blanked, k + 1 - PASSAGE), k + 1):
+                    codes[places[repeated]] = 0
+                blanked = k + 1
+
+
+@inlined
+def _was_seen(key: Any, seen: Any) -> bool:
+    """Look a hash up, and remember it. If eight slots in a row are taken, it evicts another."""
+    home, mark = np.int64(key >> np.uint64(40)), np.uint32(key >> np.uint64(8)) | np.uint32(1)
+    for probe in range(8):
+        slot = (home + probe) & (len(seen) - 1)
+        if seen[slot] == mark:
+            return True
+        if seen[slot] == 0:
+            break
+    else:
+        slot = (home + (mark >> 1) % 8) & (len(seen) - 1)
+    seen[slot] = mark
+    return False
+
+
+@kernel
+def _count(codes: Any, depths: Any, parts: Any, bands: Any, margin: int, tables: Any) -> None:
     """Add each part's pairs to its lot's tables. The row is the later word, which stays cached."""
     for band in range(len(bands)):
         nearest, farthest = bands[band, 0], bands[band, 1]
         for part in range(len(parts)):
             table = tables[band, parts[part, 2]]
             for place in range(parts[part, 0], parts[part, 1]):
-                later = codes[np.uint64(place)]
-                if later:
-                    for distance in range(nearest, min(farthest, depths[np.uint64(place)]) + 1):
+                later, depth = codes[np.uint64(place)], depths[np.uint64(place)]
+                if later and depth >= margin:
+                    for distance in range(nearest, min(farthest, depth) + 1):
                         table[later, codes[np.uint64(place - distance)]] += 1

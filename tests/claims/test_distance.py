@@ -94,6 +94,15 @@ def test_random_text_saved_again_gives_no_finding(copies, shape, joined):
     assert (curve["signal_low"] == 0).all()
 
 
+def test_passages_shared_between_documents_give_no_finding():
+    rng = np.random.default_rng(0)
+    passages = random_words(rng, (300, 80))
+    documents = [np.insert(random_words(rng, 200), 70, passages[k % 300]) for k in range(1200)]
+    curve = h.by_distance(corpus_of(documents, 100), [(1, 1), (5, 8)])
+    assert curve[SHARES].isna().all(axis=None)
+    assert (curve["signal_low"] == 0).all()
+
+
 def test_copies_do_not_narrow_an_interval():
     stationary, moves, _ = planted_chain()
     documents = written_by(stationary, moves, np.random.default_rng(0))

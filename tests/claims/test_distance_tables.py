@@ -30,9 +30,10 @@ def mix(x):
 def by_the_stated_rule(documents, bands, n_words, seed):
     longest = min(max(sum(map(len, documents)) // 100, 400), 40_000)
     tables = np.zeros((len(bands), 20, n_words + 1, n_words + 1), int)
+    seen = set()
     for document in documents:
         codes = [int(word) + 1 if word < n_words else 0 for word in document]
-        start, hashes = 0, []
+        start, hashes, kept = 0, [], list(codes)
         for t in range(len(codes)):
             total = sum(codes[t - j] * 1000003**j for j in range(min(32, t + 1)))
             hashed = mix((total + mix(seed)) % 2**32)
@@ -43,10 +44,16 @@ def by_the_stated_rule(documents, bands, n_words, seed):
             if not closes:
                 continue
             lot = min(hashes) % 20
+            places = [place for place in range(start, t + 1) if codes[place]]
+            for run in (places[k : k + 32] for k in range(len(places) - 31)):
+                words = tuple(codes[place] for place in run)
+                for place in run if words in seen else []:
+                    kept[place] = 0
+                seen.add(words)
             for band, (nearest, farthest) in enumerate(bands):
                 for later in range(start, t + 1):
                     for distance in range(nearest, min(farthest, later) + 1):
-                        tables[band, lot, codes[later - distance], codes[later]] += 1
+                        tables[band, lot, kept[later - distance], kept[later]] += 1
             start, hashes = t + 1, []
     return tables[..., 1:, 1:].reshape(len(bands), 2, 10, n_words, n_words)
 
@@ -56,6 +63,7 @@ def test_the_split_follows_its_docstring_however_the_text_is_blocked(block):
     rng = np.random.default_rng(0)
     documents = [rng.integers(GAP, 9, size) for size in (1, 5, 31, 32, 400, 401, 2500, 2, 90)]
     documents.append(np.tile([0, 1], 1000))  # no hash cuts it, so its length must
+    documents.append(np.concatenate([documents[-2], documents[4][50:250], documents[1]]))
     bands = [(1, 1), (2, 5), (120, 122)]
     found = band_tables(corpus_of(documents, 9, block), bands, words=6, seed=3)
     assert np.array_equal(found, by_the_stated_rule(documents, bands, 6, seed=3))
@@ -69,11 +77,34 @@ def test_the_groups_add_up_to_count_pairs():
     assert np.array_equal(total + total.T, expected)
 
 
-def test_copies_of_documents_land_with_their_originals():
+def test_copies_of_short_documents_land_with_their_originals():
     rng = np.random.default_rng(2)
-    documents = [rng.integers(20, size=size) for size in rng.integers(2, 300, 60)]
+    documents = [rng.integers(20, size=size) for size in rng.integers(2, 32, 200)]
     once, twice = (band_tables(corpus_of(d, 20), [(1, 3)]) for d in (documents, documents * 2))
     assert np.array_equal(twice, 2 * once)
+
+
+def test_a_pasted_passage_counts_once():
+    rng = np.random.default_rng(3)
+    documents = [rng.integers(20, size=100) for _ in range(50)]
+    passage = rng.integers(20, 30, size=40)
+    pasted = corpus_of([np.insert(document, 50, passage) for document in documents], 30)
+    assert band_tables(pasted, [(1, 1)])[..., 20:, 20:].sum() == 39
+
+
+def test_a_margin_ends_every_band_at_the_same_tokens():
+    rng = np.random.default_rng(4)
+    corpus = corpus_of([rng.integers(9, size=size) for size in (10, 50, 80)], 9)
+    near, far = band_tables(corpus, [(1, 1), (30, 30)], margin=30).sum(axis=(1, 2, 3))
+    assert near.sum() == 20 + 50 and np.array_equal(near, far)
+
+
+def test_shuffling_keeps_each_document_in_its_group():
+    rng = np.random.default_rng(5)
+    corpus = corpus_of([rng.integers(9, size=25) for _ in range(100)], 9)
+    real, mixed = (band_tables(corpus, [(1, 1), (1, 24)], shuffle=flag) for flag in (False, True))
+    assert not np.array_equal(real[0], mixed[0])
+    assert np.array_equal(real[1] + real[1].swapaxes(2, 3), mixed[1] + mixed[1].swapaxes(2, 3))
 
 
 def test_the_text_is_read_once_in_memory_that_does_not_grow(monkeypatch):
