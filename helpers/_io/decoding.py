@@ -53,7 +53,10 @@ def decoded(stream: Stream, encoding: str | None, size: int = HEAD) -> Chunks:
 
 
 def blocks(name: str, chunks: Chunks, ends: Sequence[bytes] = (b"\n",)) -> Chunks:
-    """Move each cut back to just after the first byte of one of ``ends``. The last ends in LF."""
+    """Move each cut back to just after the first byte of ``ends[0]``, or else of another end.
+
+    The last block ends in LF.
+    """
     held, block = b"", b"\n"
     for chunk in chunks:
         held += chunk
@@ -63,7 +66,8 @@ def blocks(name: str, chunks: Chunks, ends: Sequence[bytes] = (b"\n",)) -> Chunk
                 f"{name}: over {MAX_RECORD:,} bytes pass without {missing}, which is the limit. "
                 "Check that it is the right file, or split it there."
             )
-        if cut := max(map(held.rfind, ends)) + 1:
+        cut = held.rfind(ends[0]) + 1 or max(map(held.rfind, ends)) + 1
+        if cut:
             block, held = held[:cut], held[cut:]
             yield block
     if held or not block.endswith(b"\n"):

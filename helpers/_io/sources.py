@@ -14,14 +14,18 @@ from helpers.errors import InputError, explained
 def resolve(source: StrPath | Iterable[StrPath]) -> list[Path]:
     """The files of a catalogue name, file, folder or glob, or of a list of these, in order.
 
-    A catalogue name wins over a file of that name, for which write ``./text8``. A file that one
-    folder or glob reaches twice is read once; one that is listed twice is read twice.
+    A catalogue name wins over a file of that name, for which write ``./text8``. A file that is
+    reached twice, by any path or link, is read once.
     """
     several = isinstance(source, Iterable) and not isinstance(source, str | bytes)
     items = list(source) if several and isinstance(source, Iterable) else [source]
     if not items:
         raise InputError("The list of sources is empty. Give a file, folder, glob or name.")
-    return [path for item in items for path in _resolve(item)]
+    files: dict[object, Path] = {}
+    for item in items:
+        for path in _resolve(item):
+            files.setdefault(_identity(path), path)
+    return list(files.values())
 
 
 def without_vectors(source: Iterable[StrPath], vectors: Iterable[StrPath]) -> list[Path]:
@@ -35,6 +39,13 @@ def without_vectors(source: Iterable[StrPath], vectors: Iterable[StrPath]) -> li
 def among(path: Path, others: Iterable[Path]) -> bool:
     """Whether one of the others is the same file, under any spelling or link."""
     return path.exists() and any(other.exists() and path.samefile(other) for other in others)
+
+
+def _identity(path: Path) -> object:
+    """What all paths to one file share. Some network drives give every file the number 0."""
+    with explained(f"{path}: cannot read it", "Check the path and its permissions."):
+        status = path.stat()
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)
 
 
 def _resolve(item: object) -> list[Path]:
@@ -55,9 +66,9 @@ def _resolve(item: object) -> list[Path]:
 
 
 def _walk(path: Path, seen: set[str]) -> Iterator[Path]:
-    """Follow links, but to no folder twice, so that a loop ends. A link to a file is a file."""
-    own_name = os.path.join(os.path.realpath(path.parent), path.name)
-    if (real := os.path.realpath(path) if os.path.isdir(path) else own_name) in seen:
+    """Follow links, but to no place twice, so that a loop ends."""
+    real = os.path.realpath(path)
+    if real in seen:
         return
     seen.add(real)
     with explained(f"{path}: cannot list it", "Check its permissions."):

@@ -11,13 +11,10 @@ from helpers._io.decoding import BLOCK, WHITE_SPACE, Chunks, batched, blocks, li
 from helpers._io.files import StrPath
 from helpers._io.streams import HEAD, PARQUET, Stream, looks_like, reading, streams
 from helpers._io.wrappers import DOCUMENT, Warn
+from helpers._io.wrapping import looks_wrapped, unwrapped
 from helpers.errors import InputError, flag
 
 _FIRST = re.compile(rb"(?=\S)")
-_WRAPPED = (
-    "it looks hard-wrapped, and windows stop at line ends. Join its lines with unwrap=True "
-    "(--unwrap), or keep them with unwrap=False (--no-unwrap)."
-)
 
 
 def warn_once() -> Warn:
@@ -46,7 +43,7 @@ def read_text(
     Blocks hold about ``block_size`` bytes and end in ASCII white space. Each file, member and row
     ends in LF, and each document begins with the byte ``DOCUMENT``. An empty file yields nothing.
     ``progress`` is told how many more bytes of the file on disk have been read. ``unwrap=None``
-    joins the lines of Project Gutenberg's books alone, and warns of other hard-wrapped text.
+    joins the lines of text that looks hard-wrapped.
     """
     done, warn = 0, warn or warn_once()
     unwrap = None if unwrap is None else flag("unwrap", unwrap)
@@ -83,38 +80,41 @@ def _text(
         elif column and head and (column != "text" or records.TABLE_NAME.search(name)):
             warn(name, f"no header names a column {column!r}, so all of it is read as text.")
     if rows:
-        head, chunks = _peek(_row(row, unwrap) for row in rows)
+        head, chunks = _peek(map(_row, rows))
     elif wrappers.is_gutenberg(head):
         chunks = wrappers.without_licence(name, blocks(name, chunks, [b"\n\n"]), warn)
-        return blocks(name, chunks if unwrap is False else wrappers.unwrapped(chunks), WHITE_SPACE)
+        return blocks(name, chunks if unwrap is False else unwrapped(chunks), WHITE_SPACE)
     if wrappers.is_wikitext(head):
         articles = wrappers.articles(chunks if rows else lines(name, chunks))
         return map(wrappers.clean_wikitext, batched(articles, size))
     if rows:
-        chunks = batched((_FIRST.sub(DOCUMENT, row, count=1) for row in chunks), size)
-    if wrappers.WIKI40B.search(head):
+        head, chunks = _peek((row for row in chunks if row), b"\n")
+    wiki40b = wrappers.WIKI40B.search(head)
+    unwrap = not wiki40b and (looks_wrapped(head) if unwrap is None else unwrap)
+    if rows:
+        end = b"\n" if unwrap else b""  # a blank line keeps each row apart from the next
+        chunks = batched((_FIRST.sub(DOCUMENT, row, count=1) + end for row in chunks), size)
+    if wiki40b:
         return map(wrappers.clean_wiki40b, blocks(name, chunks))
-    if unwrap is None and wrappers.looks_wrapped(head):
-        warn(name, _WRAPPED)
-    return blocks(name, wrappers.unwrapped(chunks) if unwrap else chunks, WHITE_SPACE)
+    return blocks(name, unwrapped(chunks) if unwrap else chunks, WHITE_SPACE)
 
 
-def _row(text: str, unwrap: bool | None) -> bytes:
-    """A row's text as lines, which unwrapping will not join to the next row's."""
+def _row(text: str) -> bytes:
+    """A row's text as lines of UTF-8."""
     try:
         row = text.replace("\ufeff", "").encode()
     except UnicodeEncodeError:  # half of a surrogate pair, as in a tweet that was cut short
         row = re.sub("[\ud800-\udfff]", "\ufffd", text).encode()
-    return row and b"\n".join(row.splitlines()) + (b"\n\n" if unwrap else b"\n")
+    return row and b"\n".join(row.splitlines()) + b"\n"
 
 
-def _peek(chunks: Chunks) -> tuple[bytes, Chunks]:
+def _peek(chunks: Chunks, between: bytes = b"") -> tuple[bytes, Chunks]:
     """A text's start, and all of it."""
     seen, size = [], 0
     while size < HEAD and (chunk := next(chunks, None)) is not None:
         seen.append(chunk)
         size += len(chunk)
-    return b"".join(seen)[:HEAD], chain(seen, chunks)
+    return between.join(seen)[:HEAD], chain(seen, chunks)
 
 
 def _refuse_foreign(stream: Stream, encoding: str | None) -> None:

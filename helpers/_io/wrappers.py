@@ -1,11 +1,11 @@
-"""What is not the author's text: Wikipedia's leftover markup, a book's licence and line breaks."""
+"""What is not the author's text: Wikipedia's leftover markup and a book's licence."""
 
-import html
 import re
 from collections.abc import Callable
 from itertools import chain, pairwise
 
 from helpers._io.decoding import Chunks
+from helpers._io.markup import INLINE_TAGS, unescaped
 from helpers._io.streams import HEAD
 
 Warn = Callable[[str, str], object]  # is told a file's name and what is amiss
@@ -16,12 +16,10 @@ _TITLE = re.compile(rb" ?= [^=\n][^\n]* = *\n")
 # Patterns that scan whole corpora start with a literal, which `re` finds quickly.
 _HEADING = re.compile(rb"\n(\xff?) ?(?:= )++([^\n]*[^\n= ])(?: =)+ ?(?=\n)")
 _BESIDE_UNKNOWN = re.compile(rb" @(?:(?<=<unk> @)[-,.]@|[-,.]@(?= <unk>))")
-_ENTITY = re.compile(rb"&(?:amp;)*(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 _TAG = re.compile(
     rb"<(?:doc id=[^\n]*|(?!unk>)/?([A-Za-z][A-Za-z0-9]*+)(?: ++[\w:-]++ ?=[^<>\n]*+| *+/?)>)"
 )
-_INLINE = b"a b em i nowiki small span strong sub sup u".split()
-_INSTEAD = {None: DOCUMENT + b" "} | dict.fromkeys(_INLINE, b"")  # of a tag; by default a space
+_INSTEAD = {None: DOCUMENT + b" "} | dict.fromkeys(INLINE_TAGS, b"")  # by default a space
 _PLACEHOLDERS = rb"formula_\d+", rb"codice_\d+", rb"__[A-Z]+__"
 WIKI40B = re.compile(rb"_(?:START_(?:ARTICLE|SECTION|PARAGRAPH)|NEWLINE)_")
 # The group is set by a mark that opens a book, whose title may run on. The others close one.
@@ -68,22 +66,13 @@ def is_extracted(head: bytes) -> bool:
 
 def clean_extracted(lines: bytes) -> bytes:
     """Unescape WikiExtractor's entities, drop its tags and placeholders, and mark each document."""
-    if b"&" in lines:
-        lines = _ENTITY.sub(_character, lines)
+    lines = unescaped(lines)
     if b"<" in lines:
         lines = _TAG.sub(lambda tag: _INSTEAD.get(tag[1], b" "), lines)
     if b"_" in lines:
         for placeholder in _PLACEHOLDERS:
             lines = re.sub(placeholder, b" ", lines)
     return lines
-
-
-def _character(entity: re.Match[bytes]) -> bytes:
-    name = entity[1].decode()
-    text = html.unescape(f"&{name};")
-    if len(text) > 2:  # no entity after all, as in "R&D;"
-        text = f"&{name};"
-    return b" " if text.isspace() else text.replace("\ufeff", "").encode()
 
 
 def clean_wiki40b(lines: bytes) -> bytes:
@@ -111,28 +100,3 @@ def without_licence(name: str, paragraphs: Chunks, warn: Warn) -> Chunks:
     if most > HEAD:
         cause = "more than a licence was skipped outside Project Gutenberg's START and END marks"
         warn(name, f"{cause}. Put any other text in a file of its own.")
-
-
-def unwrapped(chunks: Chunks) -> Chunks:
-    """Join the lines of each paragraph. A blank line ends a paragraph."""
-    held = b""
-    for chunk in chunks:
-        text = held + chunk
-        body = text.rstrip()
-        tail = text[len(body) :]
-        held = b"\n" * min(tail.count(b"\n"), 2) or tail[:1]
-        yield re.sub(rb"\n\s*", lambda gap: b"\n" if b"\n" in gap[0][1:] else b" ", body)
-
-
-def looks_wrapped(head: bytes) -> bool:
-    """Whether this is punctuated prose whose lines mostly stop mid-sentence, near one margin."""
-    lines = [line.rstrip() for line in head.decode(errors="replace").split("\n")]
-    broken = [line for line, following in pairwise(lines) if line and following]
-    if len(broken) < 3 or not any(re.search(r"\w[.,;?!] \w", line) for line in lines):
-        return False
-    margin = sorted(map(len, broken))[len(broken) * 9 // 10]
-    full = sum(
-        0.7 * margin <= len(line) <= margin and (line[-1].isalnum() or line[-1] in ",;-")
-        for line in broken
-    )
-    return 30 <= margin <= 132 and full >= 0.6 * len(broken)

@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from helpers._io.files import MORE_ROOM, cache_folder
 from helpers.errors import InputError, explained, one_of, real, whole, word_list
+from helpers.text.copies import Copies, find_copies
 
 Ids = NDArray[np.int32]
 Places = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 Blocks = Callable[[], Iterator[Ids]]
 
 GAP = -1  # a word outside the vocabulary: it keeps its place and pairs with nothing
@@ -67,12 +69,24 @@ class Corpus:
 
     def openings(self) -> Iterator[tuple[Ids, Places]]:
         """Each block, with the places in it of the documents' first tokens."""
-        seen = 0
-        for block in self.blocks():
-            places = np.flatnonzero(block != STOP)
-            low, high = self.document_starts.searchsorted([seen, seen + len(places)])
-            yield block, places[self.document_starts[low:high] - seen]
-            seen += len(places)
+        return _located(self.blocks, self.document_starts)
+
+    def excerpt(self, length: int = 30) -> str:
+        """Some tokens from the middle of the text, as read: ``_`` is a gap, and ``|`` a stop.
+
+        Examples
+        --------
+        >>> import helpers as h
+        >>> h.read_corpus([["to", "be", "or"], ["not", "to", "be"]], min_count=2).excerpt()
+        'to be _ | _ to be'
+        """
+        start = max(0, (self.n_tokens - whole("length", length)) // 2)
+        part = self._parts(np.array([start, start + length]), np.array([True, False]))
+        names = [*self.words, "_"]  # a gap is -1
+        ids = part.ids()
+        sentences = np.split(ids, np.flatnonzero(ids == STOP))
+        spelled = (" ".join(names[i] for i in sentence if i != STOP) for sentence in sentences)
+        return " | ".join(filter(None, spelled))
 
     def first(self, share: float) -> "Corpus":
         """The opening ``share`` of the text, with its own vocabulary at the same min count."""
@@ -91,44 +105,71 @@ class Corpus:
         starts = self.document_starts[self.document_starts < wanted]
         return from_ids(self.words, blocks, self.min_count, starts)
 
-    def half(self, which: int, seed: int = 0, by: str = "sentence") -> "Corpus":
-        """Half 0 or half 1 of the text. Both keep this corpus's ids.
+    def without_repeats(self) -> "Corpus":
+        """The text with each repeated passage once, and its own vocabulary at the same min count.
 
-        By ``"sentence"``, a coin sends each sentence to one half. A sentence of over 1,000 tokens
-        is cut, so that a text with no stops splits too. By ``"document"``, whole documents are
-        dealt out at random, as many to one half as to the other: use it for pairs that cross stops.
+        A sentence or a document is a repeat if it has 8 words of the vocabulary or more and came
+        before. A shorter sentence is one only as part of a repeated passage of that length. The
+        share left out is ``1 - once.n_tokens / corpus.n_tokens``.
+
+        Examples
+        --------
+        >>> import helpers as h
+        >>> advert = "click here to read more of our stories".split()
+        >>> corpus = h.read_corpus([advert, ["yes"], ["no"], advert, ["yes"]], min_count=1)
+        >>> corpus.without_repeats().excerpt()
+        'click here to read more of our stories | yes | no | yes'
         """
-        which, seed = whole("which", which, 0, 1), whole("seed", seed, 0)
-        n_documents = len(self.document_starts)
-        if one_of("by", by, ("sentence", "document")) == "document" and n_documents < 2:
-            raise InputError(
-                "The text is one document, which cannot be halved by document. Give a folder of "
-                'files, or JSON lines with a document in each row, or use by="sentence".'
-            )
+        starts, original, _ = find_copies(self.blocks(), self.document_starts)
+        once = self._parts(starts, original == np.arange(len(original)))
+        return from_ids(self.words, once.blocks, self.min_count, once.document_starts)
 
-        def pieces() -> Iterator[tuple[Ids, Places, Places, NDArray[np.bool_]]]:
-            """Each block, where its documents open, where it is cut, and which ids are ours."""
-            rng = np.random.default_rng(seed)
-            side, run = rng.random() < 0.5, 0
-            dealt = rng.permutation(n_documents if by == "document" else 0) % 2
-            for block, opening in filter(lambda part: len(part[0]), self.openings()):
-                if by == "document":
-                    cuts, (coins, dealt) = opening, np.split(dealt, [len(opening)])
-                else:
-                    places = np.arange(len(block))
-                    since = places - np.maximum.accumulate(np.where(block == STOP, places, -run))
-                    cuts, run = np.flatnonzero(since % 1000 == 0), since[-1] + 1
-                    coins = (rng.random(len(cuts)) < 0.5).astype(int)
-                sides = np.append(side, coins) == 1
-                side, lengths = sides[-1], np.diff(cuts, prepend=0, append=len(block))
-                yield block, opening, cuts, np.repeat(sides == which, lengths)
+    def half(self, which: int, seed: int = 0, by: str = "sentence") -> "Corpus":
+        """Half 0 or half 1 of the text. Both keep this corpus's ids, and share no copied passage.
+
+        By ``"sentence"``, a coin sends each sentence to one half, and its copies follow it. A
+        sentence of over 1,000 tokens is cut, so that a text with no stops splits too.
+
+        By ``"document"``, whole documents are dealt out at random with their copies, as many to one
+        half as to the other: use it for pairs that cross stops. A passage that repeats one of the
+        other half becomes gaps. ``without_repeats`` says what counts as a copy.
+        """
+        which = whole("which", which, 0, 1)
+        rng = np.random.default_rng(whole("seed", seed, 0))
+        one_of("by", by, ("sentence", "document"))
+        copies = find_copies(self.blocks(), self.document_starts)
+        if by == "document":
+            return self._half_by_document(which, rng, copies)
+        coins = rng.random(1 + len(copies.sentence_starts))[1:] < 0.5
+        return self._parts(copies.sentence_starts, coins[copies.original_sentence] == which)
+
+    def _half_by_document(self, which: int, rng: np.random.Generator, copies: Copies) -> "Corpus":
+        distinct, kind = np.unique(copies.original_document, return_inverse=True)
+        if len(distinct) < 2:
+            raise InputError(
+                "The text is one document, copies apart, which cannot be halved by document. Give "
+                'a folder of files or JSON lines with a document in each row, or use by="sentence".'
+            )
+        sides = (rng.permutation(len(distinct)) % 2)[kind]
+        document = self.document_starts.searchsorted(copies.sentence_starts, "right") - 1
+        strays = sides[document] != sides[document[copies.original_sentence]]
 
         def blocks() -> Iterator[Ids]:
-            for block, _, cuts, ours in pieces():
-                yield np.insert(block, cuts, STOP)[np.insert(ours, cuts, ours[cuts])]
+            for block, _, stray in _flagged(self.blocks, copies.sentence_starts, strays):
+                yield np.where(stray & (block != STOP), GAP, block)
 
-        kept = ((ours & (block != STOP), opening) for block, opening, _, ours in pieces())
-        return Corpus(self.words, *tally(blocks, len(self.words)), 0, blocks, starts_of(kept))
+        return replace(self, blocks=blocks)._parts(self.document_starts, sides == which)
+
+    def _parts(self, starts: Places, wanted: Flags) -> "Corpus":
+        """The wanted ones of the parts that begin at these tokens, with a stop at each seam."""
+
+        def blocks() -> Iterator[Ids]:
+            for block, seams, kept in _flagged(self.blocks, starts, wanted):
+                yield np.insert(block, seams, STOP)[np.insert(kept, seams, kept[seams])]
+
+        flagged = zip(_flagged(self.blocks, starts, wanted), self.openings(), strict=True)
+        tokens = ((kept & (block != STOP), opening) for (block, _, kept), (_, opening) in flagged)
+        return Corpus(self.words, *tally(blocks, len(self.words)), 0, blocks, starts_of(tokens))
 
     def shuffled(self, seed: int = 0, within: str = "text") -> "Corpus":
         """The same tokens in random order, in sentences of the same lengths. Held in memory.
@@ -165,6 +206,26 @@ class Corpus:
         return Corpus(self.words, *tally(blocks, len(self.words)), self.min_count, blocks, starts)
 
 
+def _located(blocks: Blocks, tokens: Places) -> Iterator[tuple[Ids, Places]]:
+    """Each block, with the places in it of the tokens that have these numbers."""
+    seen = 0
+    for block in blocks():
+        places = np.flatnonzero(block != STOP)
+        low, high = tokens.searchsorted([seen, seen + len(places)])
+        yield block, places[tokens[low:high] - seen]
+        seen += len(places)
+
+
+def _flagged(blocks: Blocks, starts: Places, flags: Flags) -> Iterator[tuple[Ids, Places, Flags]]:
+    """Each block, the places where the flag changes, and for each id the flag of its part."""
+    changes = starts[np.diff(flags, prepend=False)]
+    passed = 0
+    for block, seams in _located(blocks, changes):
+        raised = (passed + np.arange(len(seams) + 1)) % 2 == 1
+        yield block, seams, np.repeat(raised, np.diff(seams, prepend=0, append=len(block)))
+        passed += len(seams)
+
+
 def default_min_count(n_tokens: int) -> int:
     """√tokens / 30 to one digit: 50 for two million tokens, the paper's 1,000 from a billion."""
     return min(1000, max(1, int(float(f"{math.sqrt(n_tokens) / 30:.0e}"))))
@@ -189,7 +250,7 @@ def tally(blocks: Blocks, n_words: int) -> tuple[NDArray[np.int64], int]:
     return counts[2:], int(counts[1:].sum())
 
 
-def starts_of(parts: Iterable[tuple[NDArray[np.bool_], Places]]) -> Places:
+def starts_of(parts: Iterable[tuple[Flags, Places]]) -> Places:
     """``document_starts``, given for each block which ids are tokens and where documents open."""
     seen, found = 0, [np.zeros(1, np.int64)]
     for is_token, opening in parts:

@@ -31,6 +31,16 @@ class Lexicon:
         np.add.at(counts, self._slots[:, 2].astype(np.uint32), self._slots[:, 3].view(np.int64))
         return counts[:-1]
 
+    @property
+    def lengths(self) -> NDArray[np.int64]:
+        """The length of each token, in bytes."""
+        return np.diff(self._offsets[: self.size + 1]) - 1
+
+    @property
+    def first_bytes(self) -> Bytes:
+        """The byte that each token starts with."""
+        return self._text[self._offsets[: self.size]]
+
     def number(self, data: Bytes, starts: Offsets, ends: Offsets) -> NDArray[np.int32]:
         """Count the tokens ``data[start:end]``, and give the number of each."""
         tokens = _eights(data), starts, ends
@@ -50,6 +60,13 @@ class Lexicon:
     def lines(self) -> bytes:
         """Every token in order, each followed by a line end."""
         return self._text[: self._offsets[self.size]].tobytes()
+
+    def beyond_ascii(self) -> tuple[NDArray[np.intp], bytes]:
+        """The numbers of the tokens that are not ASCII, and those tokens as ``lines``."""
+        offsets = self._offsets[: self.size + 1]
+        text = self._text[: offsets[-1]]
+        chosen = np.maximum.reduceat(text, offsets[:-1]) >= 0x80
+        return np.flatnonzero(chosen), text[np.repeat(chosen, np.diff(offsets))].tobytes()
 
     def spell(self, numbers: NDArray[np.intp]) -> list[str]:
         """The tokens with these numbers."""

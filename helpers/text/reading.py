@@ -6,9 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpers._io.decoding import batched
 from helpers._io.files import StrPath
+from helpers._io.markup import places, without_markup
 from helpers._io.sources import resolve
 from helpers._io.texts import read_text, warn_once
 from helpers._io.wrappers import DOCUMENT
@@ -46,20 +48,22 @@ def read_corpus(
     min_count
         Rarer words leave a gap. The default follows the text's length: √tokens / 30, to one digit.
     tokenize
-        ``"words"`` for running text, ``"whitespace"`` for text that is already tokenised.
+        ``"words"`` for running text, whose markup is no word and whose addresses leave gaps.
+        ``"whitespace"`` for text that is already tokenised.
     drop
         Words to delete first, so that their neighbours meet.
     encoding
         The files' encoding, if it is not UTF-8 and they have no byte-order mark.
     unwrap
-        Whether to join the lines of hard-wrapped paragraphs. By default only Project Gutenberg's.
+        Whether to join the lines of hard-wrapped paragraphs. By default, if a file looks so.
     column
         The field that holds the text in JSON, CSV, TSV and parquet. With ``""``, what looks like
         JSON, CSV or TSV is read as plain text.
 
     Examples
     --------
-    >>> corpus = read_corpus([["to", "be", "or", "not", "to", "be"]], min_count=2)
+    >>> import helpers as h
+    >>> corpus = h.read_corpus([["to", "be", "or", "not", "to", "be"]], min_count=2)
     >>> corpus.words, corpus.n_tokens
     (['be', 'to'], 6)
     """
@@ -82,7 +86,7 @@ def read_corpus(
     else:
         name, tokenize = "The token lists", "lines"
         blocks = ((name, text) for text in batched(_list_lines(itertools.chain(head, items))))
-    corpus = numbered(blocks, tokenize, drop, min_count)
+    corpus = numbered(blocks, tokenize, drop, min_count, name)
     if corpus is None:
         raise InputError(f"{name}: empty, with no word to count. Give a source that has text.")
     return corpus
@@ -119,7 +123,11 @@ def _list_lines(sentences: Iterable[Any]) -> Iterator[bytes]:
 
 
 def numbered(
-    blocks: Iterable[Block], tokenize: str, drop: Iterable[str], min_count: int | None
+    blocks: Iterable[Block],
+    tokenize: str,
+    drop: Iterable[str],
+    min_count: int | None,
+    name: str = "The text",
 ) -> Corpus | None:
     """The corpus of these blocks, or None if they are empty. At min count 0 it may lack words."""
     lexicon, spool = Lexicon(), Spool()
@@ -128,9 +136,9 @@ def numbered(
 
     tally, types = lexicon.counts, np.arange(lexicon.size, dtype=np.int32)
     if tokenize == "words":  # spelling is normalised once for each distinct token
-        spelled = tokens.normalise(lexicon.lines().decode()).encode()
-        lexicon, drop = Lexicon(), map(tokens.normalise, drop)
-        types = lexicon.number_lines(spelled)
+        _require_spaces(name, lexicon, tally)
+        lexicon, types = _normalised(lexicon)
+        drop = map(tokens.normalise, drop)
     stop, gap = lexicon.number_lines(f"\n{tokens.UNKNOWN}\n".encode())
     dropped = lexicon.number_lines("".join(f"{word}\n" for word in drop if word).encode())
     counts = np.zeros(lexicon.size, np.int64)
@@ -160,14 +168,47 @@ def numbered(
     return Corpus(ranked, counts[common[order]], n_tokens, min_count, replay, starts)
 
 
+def _normalised(lexicon: Lexicon) -> tuple[Lexicon, Ids]:
+    """A lexicon of the tokens as they are counted, and the number in it of each token."""
+    spellings = Lexicon()
+    types = spellings.number_lines(lexicon.lines().lower())  # enough for ASCII, and far quicker
+    numbers, lines = lexicon.beyond_ascii()
+    types[numbers] = spellings.number_lines(tokens.normalise(lines.decode()).encode())
+    return spellings, types
+
+
+def _require_spaces(name: str, lexicon: Lexicon, counts: NDArray[np.int64]) -> None:
+    """Refuse a text if a fifth of it is in whole clauses that were taken for words."""
+    sizes = lexicon.lengths * counts
+    limit = sizes.sum() / 5
+    suspects = np.flatnonzero((lexicon.first_bytes >= 0xE0) & (lexicon.lengths >= 15))
+    if sizes[suspects].sum() <= limit:
+        return
+    clauses = suspects[[bool(tokens.CLAUSE.search(token)) for token in lexicon.spell(suspects)]]
+    if sizes[clauses].sum() > limit:
+        raise InputError(f"{name}: {_unspaced(lexicon.spell(clauses[:1])[0])}")
+
+
+def _unspaced(clause: str) -> str:
+    return (
+        f"there are no spaces between the words of {clause[:30]!r}. Segment the text first, for "
+        "example with jieba (Chinese), fugashi (Japanese) or PyThaiNLP (Thai)."
+    )
+
+
 def _scan(origin: str, marked: bytes, tokenize: str, lexicon: Lexicon) -> tuple[Ids, Any]:
     """The numbers of a block's tokens, and the places among them where documents open."""
-    marks = np.flatnonzero(np.frombuffer(marked, np.uint8) == ord(DOCUMENT)).astype(np.int32)
+    if tokenize == "words":
+        marked = without_markup(marked)
+    marks = np.fromiter(places(marked, DOCUMENT), np.int32)
     marks -= np.arange(len(marks), dtype=np.int32)
-    data, starts, ends = tokens.split(text := marked.replace(DOCUMENT, b""), tokenize)
+    text = marked.replace(DOCUMENT, b"")
+    data, starts, ends = tokens.split(text, tokenize)
     if (ends - starts).max(initial=0) > MAX_WORD:
         start = starts[np.argmax(ends - starts > MAX_WORD)]
-        opening = text[start : start + 30].decode(errors="ignore")
+        opening = text[start : start + 90].decode(errors="ignore")[:30]
+        if tokens.CLAUSE.search(opening):
+            raise InputError(f"{origin}: {_unspaced(opening)}")
         raise InputError(
             f"{origin}: the token that starts {opening!r} is longer than the limit of "
             f"{MAX_WORD:,} bytes. Remove it, or put spaces between its words."

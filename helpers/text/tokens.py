@@ -1,6 +1,7 @@
 """Find the tokens in a block of UTF-8. An empty token marks a place where windows stop."""
 
 import functools
+import re
 import unicodedata
 
 import numpy as np
@@ -31,6 +32,13 @@ _KINDS = {
 }
 # A joiner between letters that can join is spelling, as in Persian and Sinhala, and stays.
 _UNSEEN = regex.compile(r"\p{DI}(?<![\p{Joining_Type=D}\p{ccc=Virama}]\p{Join_Control}(?=\p{L}))")
+# Letters in a printer's shape: ligatures, the long s, Arabic presentation forms, full-width and
+# mathematical letters. NFKC as a whole would also make "x2" of "x²", and respell Thai.
+_SHAPED = re.compile("[ĲĳſǄ-ǌǱ-ǳ\ufb00-\ufdf9\ufe70-\ufefc\uff10-\uffdc\U0001d400-\U0001d7ff]+")
+# More letters than a word has, in the scripts that put no space between words.
+CLAUSE = regex.compile(
+    r"(?:[\p{Han}\p{Hiragana}][\p{Katakana}ー]*+){5}|[\p{Line_Break=Complex_Context}]{20}"
+)
 
 
 def split(block: bytes, tokenize: str) -> tuple[Bytes, Offsets, Offsets]:
@@ -48,9 +56,14 @@ def split(block: bytes, tokenize: str) -> tuple[Bytes, Offsets, Offsets]:
 
 
 def normalise(text: str) -> str:
-    """The form in which ``"words"`` counts a word: lower case, NFC, and nothing invisible."""
-    lower = _UNSEEN.sub("", text).lower().replace("’", "'")
+    """The form in which ``"words"`` counts a word: plain letters in lower case and NFC."""
+    text = _SHAPED.sub(_plain_letters, _UNSEEN.sub("", text))
+    lower = text.lower().replace("’", "'")
     return unicodedata.normalize("NFC", lower.replace("i\u0307", "i"))  # İ lowers to i and a dot
+
+
+def _plain_letters(shaped: re.Match[str]) -> str:
+    return unicodedata.normalize("NFKC", shaped[0]).replace(" ", "")
 
 
 @functools.cache

@@ -1,9 +1,9 @@
 """Word vectors in memory."""
 
 import math
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,8 +24,45 @@ Matrix = NDArray[np.floating[Any]]
 SCALES = ("dimension", "footnote", "raw")
 
 
+class _Index(Mapping[str, int]):
+    """The row of each word: its own, or else the first that differs only in case or form."""
+
+    def __init__(self, words: list[str]) -> None:
+        self._exact = {word: row for row, word in enumerate(words)}
+
+    @cached_property
+    def _folded(self) -> dict[str, int]:
+        return {_fold(word): row for word, row in reversed(self._exact.items())}
+
+    def __getitem__(self, word: str) -> int:
+        if word in self._exact or not isinstance(word, str):
+            return self._exact[word]
+        row = self._folded.get(_fold(word))
+        if row is None:
+            raise UnknownWord(word)
+        return row
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._exact)
+
+    def __len__(self) -> int:
+        return len(self._exact)
+
+
+def _fold(word: str) -> str:
+    """A word as the tokeniser would spell it."""
+    if word.isascii():
+        return word.lower()
+    from helpers.text.tokens import normalise  # loads numba
+
+    return normalise(word)
+
+
 class Vectors:
     """One vector v_w for each word (Eq. 1). ``vectors["a"]``, ``in`` and ``len`` work.
+
+    A word with no row of its own gets the first row that differs from it only in case or in Unicode
+    form. So ``Paris`` serves a corpus in lower case, and ``the`` serves ``The``.
 
     Attributes
     ----------
@@ -34,12 +71,13 @@ class Vectors:
         n × d, a row for each word.
     losses : list of float
         For trained vectors, the weighted mean squared error met during each epoch.
-    index : dict
+    index : mapping
         The row of each word.
 
     Examples
     --------
-    >>> vectors = Vectors(["up", "right"], [[0, 2], [2, 0]])
+    >>> import helpers as h
+    >>> vectors = h.Vectors(["up", "right"], [[0, 2], [2, 0]])
     >>> vectors["up"]
     array([0., 2.])
     >>> vectors.scaled("footnote")["up"]
@@ -54,15 +92,12 @@ class Vectors:
         self.losses = list(losses)
         if not all(isinstance(word, str) for word in self.words):
             raise InputError("The words of Vectors must be strings.")
-        self.index = {word: row for row, word in enumerate(self.words)}
+        self.index: Mapping[str, int] = _Index(self.words)
         if len(self.words) != len(self.array):
             raise InputError(f"{len(self):,} words but {len(self.array):,} rows. Give one a word.")
         if len(self.index) != len(self.words):
             repeated = Counter(self.words).most_common(1)[0][0]
             raise InputError(f"The word {repeated!r} is listed twice. Give one row a word.")
-        # A corpus's words are in NFC, so a word in another Unicode form answers to that one too.
-        for row, word in enumerate(self.words):
-            self.index.setdefault(unicodedata.normalize("NFC", word), row)
 
     def __repr__(self) -> str:
         return f"<Vectors of {len(self):,} words in {self.dim} dimensions>"
@@ -145,9 +180,15 @@ class Vectors:
         return cosines.drop([self.words[self.index[w]] for w in words]).nlargest(whole("n", n))
 
     def _weights(self, by: "Corpus | Counts | None") -> Matrix:
-        with explained("by must be a Corpus or Counts", "Or leave it out.", AttributeError):
-            seen = None if by is None else dict(zip(by.words, by.word_counts, strict=True))
-        weights = np.array([1 if seen is None else seen.get(word, 0) for word in self.words])
+        if by is None:
+            weights = np.ones(len(self))
+        else:
+            with explained("by must be a Corpus or Counts", "Or leave it out.", AttributeError):
+                counts = zip(by.words, by.word_counts, strict=True)
+            weights = np.zeros(len(self))
+            for word, count in counts:
+                if word in self:
+                    weights[self.index[word]] += count
         if not weights.any():
             raise InputError("No word has both a vector and a count, so there is no mean.")
         return np.asarray(weights / weights.sum())

@@ -26,9 +26,12 @@ def test_globs_lists_and_names_that_look_like_globs(root):
     assert names([f"{root}/odd [1].txt", root / "b.txt"]) == ["odd [1].txt", "b.txt"]
 
 
-def test_each_link_to_a_file_is_read(root):
-    (root / "AA" / "again").symlink_to(root / "AA" / "wiki_00")
-    assert names(root / "AA") == ["again", "wiki_00", "wiki_01"]
+def test_a_file_that_is_named_twice_is_read_once(root):
+    first = root / "AA" / "wiki_00"
+    (root / "AA" / "x_soft").symlink_to(first)
+    (root / "AA" / "x_hard").hardlink_to(first)
+    again = [first, first, root / "AA" / ".." / "AA" / "wiki_00", root / "AA", f"{root}/*/wiki_*"]
+    assert names(again) == ["wiki_00", "wiki_01"]
 
 
 def test_a_loop_of_links_ends(root):

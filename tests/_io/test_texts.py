@@ -148,9 +148,8 @@ def test_an_unknown_encoding_is_refused(read, encoding):
         read("a", encoding=encoding)
 
 
-def test_hard_wrapped_prose_warns_until_the_option_is_set(read):
-    with pytest.warns(UserWarning, match="--unwrap"):
-        assert read(WRAPPED) == WRAPPED
+def test_hard_wrapped_prose_is_unwrapped_unless_told_not_to(read):
+    assert lines(read(WRAPPED)) == [PARAGRAPH] * 2
     assert read(WRAPPED, unwrap=False) == WRAPPED
     assert lines(read(WRAPPED, unwrap=True)) == [PARAGRAPH] * 2
     assert lines(read(BOOK, unwrap=False)) == lines(WRAPPED)

@@ -111,3 +111,19 @@ def test_bad_questions(compass, call, message):
 
 def test_select_passes_over_what_pandas_makes_of_the_word_null(compass):
     assert compass.select(["n", np.nan]).words == ["n"]
+
+
+def test_a_word_without_a_row_gets_the_first_in_another_case():
+    vectors = h.Vectors(["Paris", "PARIS", "US", "us", "the", "L’Été"], np.arange(6)[:, None])
+    words = ["paris", "PARIS", "us", "US", "The", "l'été"]
+    assert vectors.select([*words, "rome"]).array[:, 0].tolist() == [0, 1, 3, 2, 4, 5]
+    assert [vectors.index.get(word) for word in ("paris", "rome")] == [0, None]
+    assert len(vectors) == len(vectors.index) == 6
+
+
+def test_vectors_in_another_case_give_the_same_results(small_model):
+    counts, truth = small_model
+    capitals = h.Vectors([word.upper() for word in truth.words], truth.array)
+    assert capitals.words != truth.words
+    assert h.regress(counts, capitals).equals(h.regress(counts, truth))
+    assert np.array_equal(capitals.centred(counts).array, truth.centred(counts).array)
