@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -58,8 +58,8 @@ def blocks(name: str, chunks: Chunks, ends: Sequence[bytes] = (b"\n",)) -> Chunk
     The last block ends in LF.
     """
     held, block = b"", b"\n"
-    for chunk in chunks:
-        held += chunk
+    for chunk, following in pairwise(chain(chunks, [None])):
+        held += chunk or b""
         if len(held) > MAX_RECORD and all(held.find(end, 0, MAX_RECORD + 1) < 0 for end in ends):
             missing = "white space" if b" " in ends else "a line end"
             raise InputError(
@@ -67,10 +67,12 @@ def blocks(name: str, chunks: Chunks, ends: Sequence[bytes] = (b"\n",)) -> Chunk
                 "Check that it is the right file, or split it there."
             )
         cut = held.rfind(ends[0]) + 1 or max(map(held.rfind, ends)) + 1
-        if cut:
+        if cut and following is not None:
             block, held = held[:cut], held[cut:]
             yield block
-    if held or not block.endswith(b"\n"):
+    if held.endswith(b"\n"):
+        yield held
+    elif held or not block.endswith(b"\n"):
         yield held + b"\n"
 
 

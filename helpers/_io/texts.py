@@ -96,7 +96,7 @@ def _text(
         chunks = batched((_FIRST.sub(DOCUMENT, row, count=1) + end for row in chunks), size)
     if wiki40b:
         return map(wrappers.clean_wiki40b, blocks(name, chunks))
-    return blocks(name, unwrapped(chunks) if unwrap else chunks, WHITE_SPACE)
+    return blocks(name, batched(unwrapped(chunks), size) if unwrap else chunks, WHITE_SPACE)
 
 
 def _row(text: str) -> bytes:

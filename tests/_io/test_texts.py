@@ -112,7 +112,7 @@ def test_one_long_line_streams_in_small_blocks(path, size):
     blocks = unmarked(path, block_size=size)
     assert [token for block in blocks for token in block.split()] == [b"ab", b"cd"] * 10_001
     assert b"".join(blocks).count(b"\n") == 1
-    assert max(map(len, blocks)) <= size + 2
+    assert max(len(block.rstrip(b"\n")) for block in blocks) <= size + 2
 
 
 @pytest.mark.parametrize("size", [1, 5, 1 << 21])

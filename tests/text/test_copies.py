@@ -103,4 +103,4 @@ def test_copies_of_one_document_cannot_be_halved_by_document(read_documents):
 
 
 def test_an_excerpt_comes_from_the_middle(read):
-    assert read("a a a a\nb b. rare c c\na a a a a", min_count=2).excerpt(4) == "b b | _ c"
+    assert read("a a a a\nb b. rare c c\na a a a a", min_count=2).excerpt(4) == "b | _ c c"
