@@ -25,12 +25,13 @@ from helpers.claims.distance import (
 from helpers.claims.distance_tables import Band, Tables, band_name, band_tables, checked_bands
 from helpers.model.fitting import Model
 from helpers.model.pairs import by_chance, with_margins
+from helpers.model.topics import best_multiple
 from helpers.text.corpus import Corpus
 from helpers.text.counts import Floats, half_count_pmi
 
 ENDS = ["value", "low", "high"]
 PARTS = ["topic", "grammar", "both", "noise allows"]
-RETESTS = ["correlation", "violations", "negative share", "signal"]
+RETESTS = ["explained", "slope", "correlation", "violations", "negative share", "signal"]
 FEWEST_DOCUMENTS, BLOCK = 100, 2000
 LEAST_EXPECTED = 5  # meetings by chance, for a pair to enter a correlation
 SURE = 5  # the z beyond which a violation of Eq. 44 is counted
@@ -65,6 +66,18 @@ def written_curve(
     return curve(model.sample(n_tokens, seed), seed, intervals)
 
 
+def gaps(real: pd.DataFrame, written: pd.DataFrame) -> pd.DataFrame:
+    """The written text's negative share less the real one's, from two independent curves."""
+    gap = written["negative"] - real["negative"]
+
+    def reach(frame: pd.DataFrame, end: str) -> pd.Series:
+        return frame[f"negative_{end}"] - frame["negative"]
+
+    low = gap - np.hypot(reach(written, "low"), reach(real, "high"))
+    high = gap + np.hypot(reach(written, "high"), reach(real, "low"))
+    return pd.DataFrame({"value": gap, "low": low, "high": high})
+
+
 def explained(
     model: Model, text: Corpus, bands: Iterable[Band] | None = None, seed: int = 0
 ) -> pd.DataFrame:
@@ -96,23 +109,42 @@ def without_grammar(model: Model, text: Corpus, seed: int = 0) -> pd.DataFrame:
     Returns
     -------
     DataFrame
-        ``value``, ``low`` and ``high``, by ``PMI`` and ``measure``. "correlation" is with the
-        model's scalar products, over the pairs of two words that chance would bring together five
-        times or more. "violations" counts the pairs that break Eq. 44 with z > 5, by the rule of
-        ``psd_violations``; it grows with the text, so it has no interval. "negative share" and
-        "signal" are measured as in ``by_distance``.
+        ``value``, ``low`` and ``high``, by ``PMI`` and ``measure``:
+
+        - "explained": the part of the deviance, net of counting noise, that the model's scalar
+          products remove. It is 1 if Eq. 25 is exact.
+        - "slope": the multiple of them that fits best, by Poisson regression, from 0 to 2.
+        - "correlation": with them, over pairs of two words that chance would bring together five
+          times or more.
+        - "violations": the pairs that break Eq. 44 with z > 5, by the rule of ``psd_violations``.
+          It grows with the text, so it has no interval.
+        - "negative share" and "signal": measured as in ``by_distance``.
     """
     [groups] = _tables(model, text, [(1, 1)], seed)
-    grammar = _predictions(model, (1, 1))[1]
-    products = model.topics.pmi(1)[:-1, :-1]
+    topic, grammar = _predictions(model, (1, 1))
+    products = np.log(topic)
     counts = groups.sum(axis=(0, 1))
     chosen = np.tril(by_chance(counts + counts.T) >= LEAST_EXPECTED, -1)
 
+    def retests(baseline: Floats, two_halves: Tables) -> list[float]:
+        counts = two_halves.sum(axis=0).astype(float)
+        noise = poisson_deviance(with_margins(topic * grammar, counts))
+        before, after = (_deviance(counts, ratios) for ratios in (baseline, baseline * topic))
+        seen, expected = _both_orders(counts, baseline)
+        tables = [centred(half_count_pmi(*_both_orders(half, baseline))) for half in two_halves]
+        return [
+            (before - after) / (before - noise) if before > noise else np.nan,
+            best_multiple(products, counts, baseline),
+            _pearson(half_count_pmi(seen, expected)[chosen], products[chosen]),
+            _violations(seen, expected),
+            negative_share(*tables),
+            np.sqrt(max(mean_square(*tables), 0)),
+        ]
+
     frames = {}
     for name, baseline in {"as counted": np.ones_like(grammar), "less the chain": grammar}.items():
-        frame = _estimates(partial(_retests, baseline, products, chosen), groups, RETESTS)
-        frame.loc["violations", ["low", "high"]] = np.nan
-        frames[name] = frame
+        frames[name] = _estimates(partial(retests, baseline), groups, RETESTS)
+        frames[name].loc["violations", ["low", "high"]] = np.nan
     return pd.concat(frames, names=["PMI", "measure"])
 
 
@@ -168,14 +200,15 @@ def _estimates(
 
 def _shares_explained(topic: Floats, grammar: Floats, two_halves: Tables) -> Floats:
     counts = two_halves.sum(axis=0).astype(float)
-    means = [with_margins(ratios, counts) for ratios in (topic, grammar, topic * grammar)]
+    left = [_deviance(counts, ratios) for ratios in (topic, grammar, topic * grammar)]
+    left.append(poisson_deviance(with_margins(topic * grammar, counts)))
+    return 1 - np.array(left) / (_deviance(counts, np.ones_like(topic)) or np.nan)
+
+
+def _deviance(counts: Floats, ratios: Floats) -> float:
+    """The Poisson deviance of counts from a prediction that is given their margins."""
     seen = counts > 0
-
-    def deviance(expected: Floats) -> float:  # both tables have one total, so X − μ sums to 0
-        return float(2 * counts[seen] @ np.log(counts[seen] / expected[seen]))
-
-    left = np.array([*map(deviance, means), poisson_deviance(means[-1])])
-    return 1 - left / (deviance(by_chance(counts)) or np.nan)
+    return float(2 * counts[seen] @ np.log(counts[seen] / with_margins(ratios, counts)[seen]))
 
 
 def poisson_deviance(means: Floats) -> float:
@@ -193,20 +226,10 @@ def _deviance_curve() -> tuple[Floats, Floats]:
     return means, np.sum(stats.poisson.pmf(counts, means) * deviances, axis=0)
 
 
-def _retests(baseline: Floats, products: Floats, chosen: Any, two_halves: Tables) -> list[float]:
-    def pooled(counts: Tables) -> tuple[Floats, Floats]:
-        expected = with_margins(baseline, counts.astype(float))
-        return np.asarray(counts + counts.T, float), expected + expected.T
-
-    seen, expected = pooled(two_halves.sum(axis=0))
-    pmi = half_count_pmi(seen, expected)
-    first, second = (centred(half_count_pmi(*pooled(counts))) for counts in two_halves)
-    return [
-        _pearson(pmi[chosen], products[chosen]),
-        _violations(seen, expected),
-        negative_share(first, second),
-        np.sqrt(max(mean_square(first, second), 0)),
-    ]
+def _both_orders(counts: Any, ratios: Floats) -> tuple[Floats, Floats]:
+    """The counts that were seen and those that ``ratios`` predicts, with both orders pooled."""
+    expected = with_margins(ratios, counts)
+    return np.asarray(counts + counts.T, float), expected + expected.T
 
 
 def _pearson(x: Floats, y: Floats) -> float:

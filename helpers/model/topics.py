@@ -39,7 +39,7 @@ def fit_topics(text: Symbols, dim: int) -> Topics:
     vectors = _fit_vectors((table + table.T) / (2 * (BAND[1] - BAND[0] + 1)), dim)
     products = vectors @ vectors.T
     tables = [text.pairs(*band) for band in MEMORY_BANDS]
-    strengths = np.array([_strength(products, table) for table in tables])
+    strengths = np.array([best_multiple(products, table) for table in tables])
     weights = np.sqrt([table.sum() for table in tables])
 
     # Strength is home + walk · persistence^distance. Try each time scale, and keep the best.
@@ -83,11 +83,14 @@ def _fit_vectors(table: Floats, dim: int) -> Floats:
     return np.asarray(vectors - totals @ vectors / max(totals.sum(), 1e-300))
 
 
-def _strength(products: Floats, table: Floats) -> float:
-    """The multiple of the scalar products, from 0 to 2, that fits a table's PMI best."""
+def best_multiple(products: Floats, table: Floats, baseline: Floats | float = 1.0) -> float:
+    """The multiple of the scalar products, from 0 to 2, that best fits a table's PMI.
+
+    This is Poisson regression. ``baseline`` holds what is already predicted, as ratios to chance.
+    """
     strength = 1.0
-    for _ in range(3):  # Newton's method
-        expected = with_margins(np.exp(strength * products), table)
+    for _ in range(6):  # Newton's method
+        expected = with_margins(baseline * np.exp(strength * products), table)
         curvature = np.vdot(expected, products**2)
         if curvature <= 0:
             return 0.0

@@ -1,12 +1,14 @@
 """The figures of Chapter 14 and of its record."""
 
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers import show
 from helpers.model.fitting import OTHER, Model
+from helpers.show.markup import number
 from helpers.show.plots import Plot, Trace
 from helpers.text.corpus import GAP, STOP, Corpus
 
@@ -40,8 +42,8 @@ def class_moves(model: Model) -> Plot:
     """The chance of each move between classes, which are named by their likeliest words."""
     names = np.array(model.words, object)
     likeliest = names[np.argsort(-model.chain.says[:, :-1], axis=1, kind="stable")[:, :3]]
-    rows = [f"{', '.join(words)} · {number}" for number, words in enumerate(likeliest, 1)]
-    columns = [f"{words[0]} · {number}" for number, words in enumerate(likeliest, 1)]
+    rows = [f"{', '.join(words)} · {rank}" for rank, words in enumerate(likeliest, 1)]
+    columns = [f"{words[0]} · {rank}" for rank, words in enumerate(likeliest, 1)]
     style = {
         "colorscale": [[0, "rgba(128,128,128,0.08)"], [0.5, show.SKY], [1, show.BLUE]],
         "colorbar": {"title": {"text": "chance"}, "thickness": 8, "outlinewidth": 0, "xpad": 2},
@@ -84,9 +86,20 @@ def widest_gap(real: pd.DataFrame, written: pd.DataFrame) -> str:
 def retests(texts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """The two equations' tests, from what ``without_grammar`` gave for each text."""
     rows = pd.concat(texts, names=["text"])
-    correlations = rows.xs("correlation", level="measure").apply(show.with_interval, axis=1)
+    explained = rows.xs("explained", level="measure").apply(show.with_interval, axis=1, spec=".0%")
     violations = rows["value"].xs("violations", level="measure").astype("Int64")
-    return pd.DataFrame({"Eq. 25: correlation": correlations, "Eq. 44: violations": violations})
+    return pd.DataFrame({"Eq. 25: explained": explained, "Eq. 44: violations": violations})
+
+
+def with_intervals(columns: dict[Any, pd.DataFrame], spec: str = ".2f") -> pd.DataFrame:
+    """A table of text, with a column for each frame of values and their intervals' ends."""
+
+    def cell(row: pd.Series) -> str:
+        if row.iloc[1:].isna().all():  # a count, or a figure that could not be measured
+            return number(row.iloc[0], ",.0f")
+        return show.with_interval(row, spec)
+
+    return pd.DataFrame({name: frame.apply(cell, axis=1) for name, frame in columns.items()})
 
 
 def _percentages(estimates: pd.DataFrame, name: str, color: str, dash: str) -> Trace:
