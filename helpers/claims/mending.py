@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from helpers._io.files import DATA
 from helpers.claims.distance import (
     by_distance,
     centred,
@@ -101,7 +102,9 @@ def explained(
     return pd.concat(frames, names=["distance", "part"]).swaplevel()
 
 
-def without_grammar(model: Model, text: Corpus, seed: int = 0) -> pd.DataFrame:
+def without_grammar(
+    model: Model, text: Corpus, seed: int = 0, intervals: bool = True
+) -> pd.DataFrame:
     """Eqs. 25 and 44 on the PMI of neighbours: "as counted", and "less the chain" of classes.
 
     The second compares each count with what the chain expects, where PMI takes what chance does.
@@ -134,7 +137,7 @@ def without_grammar(model: Model, text: Corpus, seed: int = 0) -> pd.DataFrame:
         tables = [centred(half_count_pmi(*_both_orders(half, baseline))) for half in two_halves]
         return [
             (before - after) / (before - noise) if before > noise else np.nan,
-            best_multiple(products, counts, baseline),
+            best_multiple(products, counts, baseline, steps=6),
             _pearson(half_count_pmi(seen, expected)[chosen], products[chosen]),
             _violations(seen, expected),
             negative_share(*tables),
@@ -143,7 +146,7 @@ def without_grammar(model: Model, text: Corpus, seed: int = 0) -> pd.DataFrame:
 
     frames = {}
     for name, baseline in {"as counted": np.ones_like(grammar), "less the chain": grammar}.items():
-        frames[name] = _estimates(partial(retests, baseline), groups, RETESTS)
+        frames[name] = _estimates(partial(retests, baseline), groups, RETESTS, intervals)
         frames[name].loc["violations", ["low", "high"]] = np.nan
     return pd.concat(frames, names=["PMI", "measure"])
 
@@ -177,6 +180,11 @@ def negative_axes(
     return pd.concat(frames, names=["distance", "prediction"]).swaplevel()
 
 
+def stored_speeches() -> pd.DataFrame:
+    """The record's headline figures for State of the Union addresses, by measure and distance."""
+    return pd.read_csv(DATA / "mending_speeches.csv", index_col=["measure", "distance"])
+
+
 def _tables(model: Model, text: Corpus, bands: list[Band], seed: int) -> Tables:
     """``band_tables`` in the model's ids."""
     return band_tables(text.select(model.words), bands, max(len(model.words), 2), seed)
@@ -190,12 +198,12 @@ def _predictions(model: Model, band: Band) -> tuple[Floats, Floats]:
 
 
 def _estimates(
-    statistic: Callable[[Tables], Any], groups: Tables, names: list[str]
+    statistic: Callable[[Tables], Any], groups: Tables, names: list[str], intervals: bool = True
 ) -> pd.DataFrame:
     """A row for each figure of a statistic of the two halves. NaN if there is too little text."""
     if not has_enough_groups(groups):
         return pd.DataFrame(np.nan, names, ENDS)
-    return pd.DataFrame(over_groups(statistic, groups), names, ENDS)
+    return pd.DataFrame(over_groups(statistic, groups, intervals), names, ENDS)
 
 
 def _shares_explained(topic: Floats, grammar: Floats, two_halves: Tables) -> Floats:

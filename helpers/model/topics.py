@@ -83,13 +83,16 @@ def _fit_vectors(table: Floats, dim: int) -> Floats:
     return np.asarray(vectors - totals @ vectors / max(totals.sum(), 1e-300))
 
 
-def best_multiple(products: Floats, table: Floats, baseline: Floats | float = 1.0) -> float:
+def best_multiple(
+    products: Floats, table: Floats, baseline: Floats | float = 1.0, steps: int = 3
+) -> float:
     """The multiple of the scalar products, from 0 to 2, that best fits a table's PMI.
 
-    This is Poisson regression. ``baseline`` holds what is already predicted, as ratios to chance.
+    This is Poisson regression, by ``steps`` of Newton's method from 1. ``baseline`` holds what is
+    already predicted, as ratios to chance.
     """
     strength = 1.0
-    for _ in range(6):  # Newton's method
+    for _ in range(steps):
         expected = with_margins(baseline * np.exp(strength * products), table)
         curvature = np.vdot(expected, products**2)
         if curvature <= 0:

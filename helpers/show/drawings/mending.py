@@ -64,7 +64,7 @@ def sentences(text: Corpus, n: int = 3) -> list[str]:
     ids = text.ids()
     pieces = (piece[piece != STOP] for piece in np.split(ids, np.flatnonzero(ids == STOP)))
     readable = (p for p in pieces if 8 <= len(p) <= 16 and np.mean(p == GAP) <= 0.25)
-    names = np.array([*text.words, OTHER], object)
+    names = np.array([*text.words, OTHER], object)  # a gap's id is −1
     found = [" ".join(names[piece]) for piece in islice(readable, n)]
     return found + [""] * (n - len(found))
 
@@ -86,20 +86,26 @@ def widest_gap(real: pd.DataFrame, written: pd.DataFrame) -> str:
 def retests(texts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """The two equations' tests, from what ``without_grammar`` gave for each text."""
     rows = pd.concat(texts, names=["text"])
-    explained = rows.xs("explained", level="measure").apply(show.with_interval, axis=1, spec=".0%")
-    violations = rows["value"].xs("violations", level="measure").astype("Int64")
-    return pd.DataFrame({"Eq. 25: explained": explained, "Eq. 44: violations": violations})
+    columns = {
+        "slope": rows.xs("slope", level="measure").apply(_cell, axis=1, spec=".2f"),
+        "explained": rows.xs("explained", level="measure").apply(_cell, axis=1, spec=".0%"),
+        "violations": rows.xs("violations", level="measure").apply(_cell, axis=1, spec=",.0f"),
+    }
+    return pd.DataFrame(columns)
 
 
 def with_intervals(columns: dict[Any, pd.DataFrame], spec: str = ".2f") -> pd.DataFrame:
     """A table of text, with a column for each frame of values and their intervals' ends."""
+    return pd.DataFrame(
+        {name: frame.apply(_cell, axis=1, spec=spec) for name, frame in columns.items()}
+    )
 
-    def cell(row: pd.Series) -> str:
-        if row.iloc[1:].isna().all():  # a count, or a figure that could not be measured
-            return number(row.iloc[0], ",.0f")
-        return show.with_interval(row, spec)
 
-    return pd.DataFrame({name: frame.apply(cell, axis=1) for name, frame in columns.items()})
+def _cell(row: pd.Series, spec: str) -> str:
+    """A value, with its interval if it has one."""
+    if row.iloc[1:].isna().all():
+        return number(row.iloc[0], ",.0f" if row.name == "violations" else spec)
+    return show.with_interval(row, spec)
 
 
 def _percentages(estimates: pd.DataFrame, name: str, color: str, dash: str) -> Trace:
