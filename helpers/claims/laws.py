@@ -71,29 +71,33 @@ def regress(
     --------
     >>> import helpers as h
     >>> corpus, truth = h.simulate(100, 10, 500_000)
-    >>> fit = regress(h.count_pairs(corpus, window=10), truth, scale="raw")
+    >>> fit = h.regress(h.count_pairs(corpus, window=10), truth, scale="raw")
     >>> bool(fit.loc["pmi", "pearson"] > 0.9), fit["theory_slope"].tolist()
     (True, [0.05, 0.05, 0.1])
     """
-    ceiling = math.inf if max_pmi is None else real("max_pmi", max_pmi)
+    pmi_limit = math.inf if max_pmi is None else real("max_pmi", max_pmi)
     least_count = real("least_count", least_count, 0)
     array, known = aligned(counts, vectors, scale)
-    pair, word, pmi = (LineSums(len(known) * flag("intervals", intervals)) for _ in range(3))
+    n_words = len(known) if flag("intervals", intervals) else 0  # 0 keeps no sums by word
+    pair, word, pmi = LineSums(n_words), LineSums(n_words), LineSums(n_words)
     for part in _observed(counts, array, known):
-        kept = (part.pmi < ceiling) & (part.x >= least_count)
+        kept = (part.pmi < pmi_limit) & (part.x >= least_count)
         pair.add_points(part.i[kept], part.j[kept], part.sum_norm[kept], part.log_p[kept])
         pmi.add_points(part.i[kept], part.j[kept], part.dot[kept], part.pmi[kept])
     words = np.flatnonzero(known & (counts.word_counts > 0))
-    words = words if top_words is None else words[: whole("top_words", top_words)]
+    if top_words is not None:
+        words = words[: whole("top_words", top_words)]
     word.add_points(words, words, (array[words] ** 2).sum(axis=1), counts.log_p[words])
+
     fits = {"pair": pair.fit(), "word": word.fit(rounding=1e-3), "pmi": pmi.fit()}
     table = pd.DataFrame.from_dict(fits, orient="index")
     frame = table.map(attrgetter("value"))
     frame["r2"] = frame["pearson"] ** 2
     frame["n"] = [int(line.total[0]) for line in (pair, word, pmi)]
     frame["theory_slope"] = np.array([0.5, 0.5, 1]) / vectors.dim
-    for end in ("low", "high") if intervals else ():
-        frame = frame.join(table.map(attrgetter(end)).add_suffix(f"_{end}"))
+    if intervals:
+        for end in "low", "high":
+            frame = frame.join(table.map(attrgetter(end)).add_suffix(f"_{end}"))
     frame.attrs["missing_words"] = int((~known).sum())
     return frame
 

@@ -19,7 +19,7 @@ def train_pmi(counts: Counts, dim: int = 50, seed: int = 0) -> Vectors:
     Examples
     --------
     >>> import helpers as h
-    >>> train_pmi(h.count_pairs(h.read_corpus([list("abracadabra")])), dim=2)
+    >>> h.train_pmi(h.count_pairs(h.read_corpus([list("abracadabra")])), dim=2)
     <Vectors of 5 words in 2 dimensions>
     """
     i, j, x = require_pairs(counts).pairs()
@@ -27,10 +27,12 @@ def train_pmi(counts: Counts, dim: int = 50, seed: int = 0) -> Vectors:
     n = max(len(counts.words), 2 * dim + 2)  # empty rows give the search room in a small table
     check_dense("Factoring", 2 * n * dim, "Lower dim, or raise the min count.")
     pmi = counts.pmi_of(i, j, x).astype(np.float32)
-    if not (kept := pmi > 0).any():
+    kept = pmi > 0
+    if not kept.any():
         raise InputError("No pair has a positive PMI, so nothing can be factored. Give more text.")
     lower = sparse.csr_array((pmi[kept], (i[kept], j[kept])), shape=(n, n))
     start = np.random.default_rng(whole("seed", seed, 0)).standard_normal(n, np.float32)
     with threadpool_limits(1, "blas"):  # so that threads change no bit
         values, axes = eigsh(lower + sparse.tril(lower, -1).T, dim, which="LA", v0=start, tol=1e-4)
-    return Vectors(counts.words, (axes * np.sqrt(dim * values.clip(0)))[: len(counts.words), ::-1])
+    array = axes * np.sqrt(dim * values.clip(0))
+    return Vectors(counts.words, array[: len(counts.words), ::-1])  # the strongest axis first

@@ -37,7 +37,8 @@ def log_partition(array: ArrayLike | Vectors, discourses: ArrayLike) -> NDArray[
 
     Examples
     --------
-    >>> log_partition([[1000.0], [1000.0]], [[1.0], [0.0]]).round(3).tolist()
+    >>> import helpers as h
+    >>> h.log_partition([[1000.0], [1000.0]], [[1.0], [0.0]]).round(3).tolist()
     [1000.693, 0.693]
     """
     words = array.array if isinstance(array, Vectors) else as_matrix("array", array)
@@ -61,6 +62,7 @@ def log_mean_partition(array: ArrayLike, discourses: ArrayLike) -> float:
 
     Examples
     --------
+    >>> from helpers.vectors.partition import log_mean_partition
     >>> round(log_mean_partition([[1.0]], [[1.0], [-1.0]]), 4)  # log cosh 1
     0.4338
     """
@@ -79,13 +81,14 @@ def _blocked(words: Matrix, topics: Matrix) -> NDArray[np.float64]:
         rows = words[first : first + SLAB]
         # By Cauchy–Schwarz, such logits need no pass to find and subtract the largest.
         small = np.einsum("ij,ij->i", rows, rows).max() * longest < 100**2
-        logs = np.empty((-(-len(rows) // WORDS), len(topics)))
-        for k, t in np.ndindex(len(logs), -(-len(topics) // step)):
+        logs = np.empty((math.ceil(len(rows) / WORDS), len(topics)))
+        for k, t in np.ndindex(len(logs), math.ceil(len(topics) / step)):
             part = slice(t * step, (t + 1) * step)
             logits = topics[part] @ rows[k * WORDS : (k + 1) * WORDS].T
             top = 0
             if not small:
-                logits -= (top := logits.max(axis=1))[:, None]
+                top = logits.max(axis=1)
+                logits -= top[:, None]
                 logits.clip(-100, out=logits)
             logs[k, part] = top + np.log2(_sums(logits))
         return np.asarray(np.logaddexp2.reduce(logs))

@@ -4,6 +4,7 @@ Words fall into 8 groups by id mod 8. An epoch has 8 rounds, and round r takes t
 groups a and a xor r. Within a round, those blocks of pairs share no group.
 """
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -22,7 +23,7 @@ GROUPS = 8
 
 def rows_of(n: int) -> tuple[NDArray[np.uint32], int]:
     """Each word's row in the table, and the number of rows. A group's rows lie together."""
-    ids, size = np.arange(n, dtype=np.uint32), -(-n // GROUPS)
+    ids, size = np.arange(n, dtype=np.uint32), math.ceil(n / GROUPS)
     return ids % np.uint32(GROUPS) * np.uint32(size) + ids // np.uint32(GROUPS), GROUPS * size
 
 
@@ -47,8 +48,9 @@ def rounds_of(
         return np.split(entries, ends[:-1])
 
     def shuffled(job: tuple[tuple[Entries, ...], int]) -> Entries:
-        block = np.concatenate([part.view(np.uint8) for part in job[0]]).view(ENTRY)
-        _shuffle(block.view(np.complex128), np.uint64(job[1]))  # 16 bytes move as one
+        pieces, seed = job
+        block = np.concatenate([piece.view(np.uint8) for piece in pieces]).view(ENTRY)
+        _shuffle(block.view(np.complex128), np.uint64(seed))  # 16 bytes move as one
         return block
 
     parts = zip(*in_threads(dealt, counts.chunks(1 << 18)), strict=True)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -87,7 +87,7 @@ def train_sn(
     --------
     >>> import helpers as h
     >>> counts = h.count_pairs(h.read_corpus([list("abracadabra")] * 10))
-    >>> vectors = train_sn(counts, dim=4)
+    >>> vectors = h.train_sn(counts, dim=4)
     >>> vectors.array.shape, vectors.losses[-1] < vectors.losses[0]
     ((5, 4), True)
     """
@@ -113,11 +113,19 @@ def train_glove(
     Examples
     --------
     >>> import helpers as h
-    >>> train_glove(h.count_pairs(h.read_corpus([list("abracadabra")])), dim=4)
+    >>> h.train_glove(h.count_pairs(h.read_corpus([list("abracadabra")])), dim=4)
     <Vectors of 5 words in 4 dimensions>
     """
     fit, losses = Descent("glove", counts, dim, seed, optimizer, rate, weight).run(epochs)
     return Vectors(counts.words, fit.word + fit.context, losses)
+
+
+def sn_epochs(counts: Counts, dim: int = 50, seed: int = 0) -> Iterator[Vectors]:
+    """The vectors of ``train_sn`` at their random start, and then after each epoch, without end."""
+    descent = Descent("sn", counts, dim, seed, "adagrad", None, "paper")
+    yield Vectors(counts.words, descent.fit().word)
+    for _ in descent.epochs():
+        yield Vectors(counts.words, descent.fit().word)
 
 
 class Descent:
@@ -148,16 +156,21 @@ class Descent:
         self.rows, n_rows = rows_of(len(counts.words))
         self.contexts = n_rows if objective == "glove" else 0
         n_rows += self.contexts
-        width, by_row = -(-self.dim // 16) * 16, optimizer == "fast"
+        width = 16 * math.ceil(self.dim / 16)  # rows are padded to whole cache lines
+        by_row = optimizer == "fast"
         check_dense("Training", n_rows * width, "Lower dim, or raise the min count.")
 
         self.rng = np.random.default_rng(whole("seed", seed, 0))
         self.rounds = rounds_of(counts, weight, objective == "glove", self.rng)
-        self.weights = np.array([sum(b["f"].sum(dtype=float) for b in r) for r in self.rounds])
+        self.weights = np.array(
+            [sum(block["f"].sum(dtype=float) for block in blocks) for blocks in self.rounds]
+        )
         if not self.weights.any():
             raise InputError("weight is 0 for every count, which leaves nothing to fit.")
-        # The fast rule starts in proportion to the weights, so their scale does not matter.
-        start = tuning.start * (max(b["f"].max() for r in self.rounds for b in r) ** 2) ** by_row
+        start = tuning.start
+        if by_row:  # start in proportion to the weights, so that their scale does not matter
+            start *= max(block["f"].max() for blocks in self.rounds for block in blocks) ** 2
+
         self.table = aligned((n_rows, width), np.float32)
         uniform = self.rng.random((n_rows, self.dim), np.float32) - np.float32(0.5)
         # In few dimensions, long starting vectors lead SN into poor local minima.
@@ -178,20 +191,21 @@ class Descent:
         offsets, visited = np.zeros((2, len(self.rounds)))
         now = self.table
         with ThreadPoolExecutor(1 if self.cited else THREADS) as pool:
-            for epoch in range(1, 1 << 62):
+            for epoch in count(1):
                 if self.momentum and epoch > 1:
-                    # The first epoch only undoes the random start, so it is not repeated.
                     before, now = now, self.table.copy()
-                    self.table += self.momentum * (now - before) if epoch > 2 else 0
+                    if epoch > 2:  # the first only undoes the random start, so it is not repeated
+                        self.table += self.momentum * (now - before)
                 loss = 0.0
                 for r in self.rng.permutation(len(self.rounds)):
-                    sums = list(pool.map(self._sweep, self.rounds[r]))
-                    loss += sum(second for _, second in sums)
+                    errors, squares = zip(*pool.map(self._sweep, self.rounds[r]), strict=True)
+                    loss += sum(squares)
                     self._check(loss, epoch)
                     visited[r] = self.weights[r]
-                    offsets[r] = self.constant * visited[r] - sum(first for first, _ in sums)
+                    offsets[r] = self.constant * visited[r] - sum(errors)
                     if self.cited:
-                        self.constant, self.bias[0, 0] = self.constant + float(self.bias[0, 0]), 0
+                        self.constant += float(self.bias[0, 0])  # the kernel's steps for C
+                        self.bias[0, 0] = 0
                     else:
                         self.constant = offsets.sum() / (visited.sum() or 1)
                 self._check(max(self.table.max(), -self.table.min()), epoch)

@@ -5,6 +5,7 @@ import pytest
 from scipy import sparse
 
 import helpers as h
+from helpers.claims.frequency import scores_without_words, unselected_correlation
 
 
 def sampled(rng, n=150, pairs=400_000, strength=0.3):
@@ -94,3 +95,22 @@ def test_a_large_vocabulary_needs_little_memory():
     tracemalloc.stop()
     assert found["n"] > 1000
     assert peak < 5e7  # n × n bytes would be 2.5e9
+
+
+def test_frequency_earns_nothing_once_no_pair_is_left_out():
+    rng = np.random.default_rng(0)
+    zipf = 1 / np.arange(1, 501)
+    tokens = rng.choice(500, (5000, 20), p=zipf / zipf.sum())
+    counts = h.count_pairs(h.read_corpus(tokens.astype(str).tolist(), min_count=1))
+    frequency = h.Vectors(counts.words, -counts.log_p[:, None])
+    assert h.regress(counts, frequency).loc["pmi", "pearson"] > 0.5
+    assert abs(unselected_correlation(counts, frequency).value) < 0.15
+
+
+def test_the_score_rises_most_without_the_part_whose_vectors_are_wrong():
+    text, truth = h.simulate(60, 5, 100_000)
+    counts = h.count_pairs(text, window=10)
+    array = truth.select(counts.words).array.copy()
+    array[3::10] *= -1
+    scores = scores_without_words(counts, h.Vectors(counts.words, array))
+    assert scores[3] > 0.9 > np.delete(scores, 3).max()

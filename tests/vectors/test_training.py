@@ -7,7 +7,7 @@ from scipy import sparse
 import helpers as h
 from benchmarks.judge import WEIGHT, loss
 from helpers.vectors.schedule import rounds_of, rows_of
-from helpers.vectors.training import WEIGHTS, Descent
+from helpers.vectors.training import WEIGHTS, Descent, sn_epochs
 
 EVERY_TRAINER = pytest.mark.parametrize("train", [h.train_sn, h.train_glove])
 EVERY_OPTIMIZER = pytest.mark.parametrize("optimizer", ["adagrad", "fast"])
@@ -111,3 +111,10 @@ def test_the_cited_recipe_is_for_sn_with_gloves_weight(small_model):
         h.train_sn(small_model[0], optimizer="cited")
     with pytest.raises(h.InputError, match="optimizer must be"):
         h.train_glove(small_model[0], optimizer="cited", weight="glove")
+
+
+def test_the_vectors_after_each_epoch_are_those_of_train_sn():
+    counts = h.count_pairs(h.read_corpus([list("abracadabra")] * 10))
+    _, *later = itertools.islice(sn_epochs(counts, 4, seed=1), 4)
+    for epochs, vectors in enumerate(later, 1):
+        assert np.array_equal(vectors.array, h.train_sn(counts, 4, epochs, seed=1).array)
