@@ -36,7 +36,11 @@ def test_self_pairs_pull_the_line_the_way_they_are_lifted(lift):
     assert pull["slope without"] == pytest.approx(1 / D)
     assert pull["change"] == pytest.approx(1 / D / slope - 1, abs=1e-9)
     assert (pull["high"] < -0.01, pull["low"] > 0.01) == (lift > 0, lift < 0)
-    assert pull["planted change"] < 0 and pull["apart"] > 0.9
+    assert pull["apart"] > 0.9
+
+    highest = (LAW + lift * np.eye(N)).max()
+    planted = np.polyfit(D * LAW[i, j], np.where(i == j, highest, LAW[i, j]), 1)[0]
+    assert pull["planted change"] == pytest.approx(1 / D / planted - 1)
 
 
 def test_the_cloud_is_narrow_near_zero_only_if_pmi_follows_the_scalar_product():

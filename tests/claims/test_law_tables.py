@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from scipy.special import hyp0f1
 
 import helpers as h
@@ -15,18 +16,18 @@ def test_a_printed_ratio_divides_by_the_theorems_slope():
     assert rows["corpus"].tolist() == [1, 1, 3]
 
 
-def test_true_vectors_have_the_theorems_slope_and_intercepts():
-    text, truth = h.simulate(100, 10, 500_000)
-    counts = h.count_pairs(text, window=10)
-    pmi = fit_laws(counts, truth).loc["pmi"]
-    assert pmi["ratio"] == pytest.approx(1, abs=0.2)
-    assert pmi["ratio_low"] < pmi["ratio"] < pmi["ratio_high"]
+def test_a_planted_slope_is_set_against_the_theorems_line():
+    words, array = [f"w{k}" for k in range(100)], np.sqrt(10) * on_sphere(100, 10, 1)
+    table = sparse.csr_array(np.tril(np.exp(3 * array @ array.T / 10)))
+    counts = h.Counts(words, np.full(100, 1000), 100_000, 2, table)
+    fit = fit_laws(counts, h.Vectors(words, array))
+    assert fit.loc["pmi", ["ratio", "ratio_low", "ratio_high"]].tolist() == pytest.approx([3] * 3)
+    assert fit.loc["pair", "ratio"] == pytest.approx(3)
 
     # On a sphere of squared radius d, the mean of Z_c has a closed form.
     log_z = np.log(100 * hyp0f1(5, 10 / 4))
-    fit = fit_laws(counts, h.Vectors(counts.words, on_sphere(100, 10, 1)), partial=True)
     assert fit["theory_intercept"].tolist() == pytest.approx([-2 * log_z, -log_z, 0], abs=0.03)
-    assert fit.loc["word", "n"] == 50
+    assert fit_laws(counts, h.Vectors(words, array), partial=True).loc["word", "n"] == 50
 
 
 def test_quotients_do_not_depend_on_the_scale():
