@@ -18,6 +18,9 @@ from helpers._io.sources import without_vectors
 from helpers.claims.laws import coverage
 from helpers.errors import InputError, explained, flag, one_of, real, whole
 from helpers.model.controls import model_text, with_diagonal
+from helpers.model.fitting import Model
+from helpers.model.grammar import Chain
+from helpers.model.topics import Topics
 from helpers.model.walk import simulate
 from helpers.text.cooccurrence import count_pairs
 from helpers.text.corpus import Corpus, from_ids
@@ -46,6 +49,9 @@ CODECS = store.CODECS | {
         lambda parts: Counts(*parts),
     ),
     Vectors: (lambda v: [v.words, v.array, v.losses], lambda parts: Vectors(*parts)),
+    Model: (list, Model._make),
+    Topics: (list, Topics._make),
+    Chain: (list, Chain._make),
 }
 
 

@@ -19,11 +19,13 @@ from papermill.parameterize import parameterize_notebook
 
 from helpers.errors import InputError
 from helpers.publish.checks import GAP, filled
+from helpers.show.figures import from_plotly
 from helpers.show.markup import RECORD
 
 Notebook = Any  # nbformat's NotebookNode
 
 EVAL = re.compile(r"\{eval\}`([^`]+)`")
+PLOTLY = "application/vnd.plotly.v1+json"
 VALUES = "application/x-eval+json"
 WATCH = "import helpers._cache.watching as _w; _watch = _w.watching(); _read = _watch.__enter__()"
 
@@ -104,6 +106,9 @@ def as_page(notebook: Notebook) -> list[str]:
         if cell.cell_type == "code":
             warnings += [o.text for o in cell.outputs if o.get("name") == "stderr"]
             cell.outputs = [o for o in cell.outputs if o.get("name") != "stderr"]
+            for output in cell.outputs:
+                if PLOTLY in output.get("data", {}):  # from a plain fig.show()
+                    output.data = {"text/html": from_plotly(output.data[PLOTLY])}
         if cell.metadata.get("eval"):
             cells[-1].source = filled(
                 EVAL.sub(GAP, cells[-1].source), cell.outputs[-1].data[VALUES]

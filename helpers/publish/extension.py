@@ -18,8 +18,8 @@ from helpers.publish.build import REPORT
 from helpers.publish.search import list_items, mentioned
 from helpers.show.markup import escaped, label, pandas_html
 from helpers.show.packing import packed_plotly
+from helpers.show.page import SCRIPTS
 
-SCRIPTS = ("packing", "formulas", "controls", "address", "panels", "saving", "figures", "lookup")
 PART = '(<template><script type="application/gzip">(.*?)</script></template>)'
 VERDICT = re.compile('(?s)<div class="ld-verdict" id="(.+?)">.*?(?=</div>)')
 

@@ -61,6 +61,13 @@ def test_a_failure_names_its_place_and_keeps_the_last_site(tmp_path, monkeypatch
     assert (tmp_path / "out" / "index.html").read_text() == "good"
 
 
+def test_a_plain_plotly_figure_stays_in_the_page(tmp_path):
+    code = "import plotly.graph_objects as go; go.Figure(go.Bar(y=[1, 2])).show()"
+    notebook = execute(written(tmp_path, new_code_cell(code)), PARAMETERS, shared=False)
+    as_page(notebook)
+    assert "ld-figure" in notebook.cells[-1].outputs[-1].data["text/html"]
+
+
 def test_the_page_shows_no_folder_of_the_builder(tmp_path):
     source = written(tmp_path, new_code_cell("import os", metadata={"tags": ["setup"]}))
     source.write_text(source.read_text().replace("seed = 0  # any", "source = 'wikitext-2'"))
