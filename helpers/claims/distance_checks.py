@@ -7,8 +7,10 @@ ends of its 95% interval, which are NaN if too few groups hold a pair.
 from collections.abc import Callable
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
+from helpers._io.files import DATA
 from helpers.claims.distance import (
     by_chance,
     centred,
@@ -136,6 +138,11 @@ def net_share(groups: Tables, baseline: Tables) -> Floats:
         return negative_share(*(pmi_table(ours) - pmi_table(theirs) for ours, theirs in halves))
 
     return _measured(net, np.stack([groups, baseline], axis=2)).clip(0, 1)
+
+
+def stored_speeches() -> pd.DataFrame:
+    """The record's headline figures from its stored run on presidents' speeches."""
+    return pd.read_csv(DATA / "distance_speeches.csv", index_col="measure")
 
 
 def _measured(statistic: Callable[[Tables], float], groups: Tables) -> Floats:
