@@ -38,7 +38,7 @@ def test_the_interval_allows_for_questions_that_share_a_pair():
 
 
 def test_a_relation_needs_three_pairs_with_vectors():
-    words = "man woman king queen he she year years day days boy".split()
+    words = ["man", "woman", "king", "queen", "he", "she", "year", "years", "day", "days", "boy"]
     vectors = h.Vectors(words, np.eye(len(words)))
     assert english_relations(vectors) == {
         "female": [("man", "woman"), ("king", "queen"), ("he", "she")]
