@@ -137,11 +137,11 @@ class Study:
             raise InputError(f"A Study takes names and paths, not {odd[0]!r:.60}. Save the text.")
         self.sources = list(map(str, items))
         self.vectors_file = str(vectors_file) if vectors_file else None
-        self.vectors_encoding = vectors_encoding
         self.seed = whole("seed", seed, 0)
         self.simulated = self.sources == ["simulated"]
         self._min_count = None if min_count is None else whole("min_count", min_count)
         self._reading: dict[str, Any] = parameter("reading", reading or {}, dict) | options
+        self.vectors_encoding = self._reading.pop("vectors_encoding", vectors_encoding)
         self._reading["drop"] = words_to_drop(self._reading.get("drop", ()))
         self._share = 1.0
 

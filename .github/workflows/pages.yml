@@ -15,12 +15,12 @@ jobs:
       contents: write
       pages: read
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - name: Build, with this repository's addresses
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
@@ -28,14 +28,14 @@ jobs:
         run: |
           yq -i '.html.baseurl = strenv(SITE) | .repository.url = strenv(REPOSITORY)' _config.yml
           make book
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
       # Colab and Binder open notebooks from a repository, and not from a site.
       - name: Replace the branch "portable"
         run: |
           mkdir -p portable/notebooks
-          cp _build/html/_sources/notebooks/*.ipynb portable/notebooks
+          cp -r _build/html/_sources/notebooks/{*.ipynb,record} portable/notebooks
           git add portable
           git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
             commit -m "Add the portable notebooks"
@@ -52,4 +52,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -5,7 +5,11 @@ document.addEventListener("click", async (event) => {
   if (!link || !link.protocol.startsWith("http")) return;
   event.preventDefault();
   const site = link.href.slice(0, link.href.lastIndexOf("/_sources/")).replaceAll("'", "%27");
-  const text = await (await fetch(link.href)).text();
+  const answer = await fetch(link.href).catch(() => null);
+  if (!answer?.ok) {
+    return alert(`The notebook could not be downloaded (${answer?.status ?? "no connection"}).`);
+  }
+  const text = await answer.text();
   const notebook = new Blob([text.replace("SITE = ''", () => `SITE = '${site}'`)]);
   const saving = { href: URL.createObjectURL(notebook), download: link.href.split("/").pop() };
   Object.assign(document.createElement("a"), saving).click();

@@ -39,7 +39,7 @@ def build(out: Path, model: str | None, **options: Any) -> None:
     from helpers.publish.build import build
 
     if model and not (find_spec("torch") and find_spec("transformers")):
-        raise click.ClickException("--model needs more packages: pip install torch '.[states]'")
+        raise click.ClickException('--model needs more packages: pip install torch ".[states]"')
     build(_parameters(**options) | {"model": model}, out.expanduser())
 
 
@@ -58,7 +58,7 @@ def notebooks(out: Path, student: bool) -> None:
 @click.argument("jupyter_options", nargs=-1, type=click.UNPROCESSED)
 def lab(student: bool, jupyter_options: tuple[str, ...]) -> None:
     """Open copies of the notebooks in JupyterLab: here, or in a checkout's my-notebooks/."""
-    from helpers.publish.portable import lab
+    from helpers.publish.lab import lab
 
     lab(student, list(jupyter_options))
 

@@ -1,7 +1,8 @@
 """What a portable notebook calls: the checks of its exercises, and its computed prose.
 
-A check runs the package's own copy of the model solution, unseen, on the student's variables.
-So it follows their text and their seed, and their notebook holds no answer.
+A check runs the package's own copy of the chapter and of the model solution, unseen, with the
+notebook's parameters. So it follows the student's text and seed, whatever has become of their
+variables, and their notebook holds no answer.
 """
 
 import json
@@ -9,7 +10,8 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from IPython.display import Markdown, display
@@ -17,8 +19,32 @@ from IPython.utils.capture import capture_output
 
 from helpers._io.files import BOOK_ROOT
 from helpers.errors import InputError
+from helpers.publish.student import chosen
+from helpers.show.markup import muted
 
 GAP = "[…]"  # where a computed value goes
+
+_chapters: dict[tuple[Path, str], dict[str, Any]] = {}  # their variables, by file and parameters
+
+
+class _WrongForm(Exception):
+    """An answer that is not even of the right kind. The message says what to give."""
+
+
+class _Answer(NamedTuple):
+    name: str
+    accepts: Callable[[Any], bool]
+    nudge: str
+
+    def judge(self, given: Any) -> str:
+        if given is ...:
+            return "not attempted."
+        try:
+            return "right." if self.accepts(given) else f"wrong. {self.nudge}"
+        except _WrongForm as error:
+            return f"wrong. {error}"
+        except Exception as error:  # a student's function may raise anything
+            return f"wrong. {type(error).__name__}: {error}"
 
 
 def answer(
@@ -31,43 +57,54 @@ def answer(
     at: Sequence[tuple[Any, ...]] = (),
     test: Callable[[Any], bool] | None = None,
 ) -> None:
-    """Declare that the solution above left an answer in ``name``. See the page on teaching."""
+    """Declare that the solution above left an answer in the variable ``name``.
+
+    Parameters
+    ----------
+    wrong
+        A plausible wrong answer. The chapter's own run warns if it would pass.
+    nudge
+        What a wrong answer is told.
+    within, margin
+        The relative and the absolute error allowed. Whole numbers get only the margin.
+    at
+        For a function, the arguments at which to compare it with the solution's.
+    test
+        Where many answers are right, says whether its argument is one.
+    """
     scope = sys._getframe(1).f_globals
+    right = scope[name]
 
     def accepts(given: Any) -> bool:
         if test:
-            return test(given)
-        pairs = [(given(*point), scope[name](*point)) for point in at] or [(given, scope[name])]
+            return _passes(test, given, right)
+        if at and not callable(given):
+            raise _WrongForm("Give a function.")
+        pairs = [(given(*point), right(*point)) for point in at] or [(given, right)]
         return all(_agree(*pair, within, margin) for pair in pairs)
 
     if "_answers" in scope:
-        scope["_answers"].append((name, accepts, nudge))
-    elif not accepts(scope[name]) or accepts(wrong):  # the chapter's own run tests the check
+        scope["_answers"].append(_Answer(name, accepts, nudge))
+    elif not accepts(right) or accepts(wrong):
         warnings.warn(f"The check of {name} cannot tell right from wrong here.", stacklevel=2)
 
 
 def check(label: str) -> None:
     """Say whether the caller's variables answer an exercise, and nudge where they do not."""
     theirs = sys._getframe(1).f_globals
-    solution, declared = _model(label)
-    if all(theirs.get(name, ...) is ... for name in answer_names(declared)):
+    path, solution, declarations = _exercise(label)
+    if all(theirs.get(name, ...) is ... for name in answer_names(declarations)):
         print("This exercise is not attempted.")
         return
-    scope: dict[str, Any] = theirs | {"_answers": []}
+    before = muted.set(True)
     try:
         with capture_output():
-            exec(f"{solution}\n{declared}", scope)
-    except Exception:
-        raise InputError(
-            "The check needs the chapter's variables. Run All, and reuse no name."
-        ) from None
-    for name, accepts, nudge in scope["_answers"]:
-        try:
-            given = theirs.get(name, ...)
-            said = "not attempted." if given is ... else "right." if accepts(given) else ""
-        except Exception as error:  # a student's function may raise anything
-            said = f"wrong. {type(error).__name__}: {error}"
-        print(f"{name}: {said or f'wrong. {nudge}'}")
+            scope = _chapter(path) | {"_answers": []}
+            exec(f"{solution}\n{declarations}", scope)
+    finally:
+        muted.reset(before)
+    for expected in scope["_answers"]:
+        print(f"{expected.name}: {expected.judge(theirs.get(expected.name, ...))}")
 
 
 def answer_names(code: str) -> list[str]:
@@ -87,20 +124,70 @@ def filled(prose: str, values: Sequence[Any]) -> str:
     return re.sub(re.escape(GAP), lambda _: next(texts), prose)
 
 
-def _model(label: str) -> list[str]:
+def _cells(path: Path) -> list[dict[str, Any]]:
+    cells = json.loads(path.read_bytes())["cells"]
+    return [cell | {"source": "".join(cell["source"])} for cell in cells]
+
+
+def _exercise(label: str) -> tuple[Path, str, str]:
+    """An exercise's chapter, the code of its solution, and the code that declares its answers."""
     for path in (BOOK_ROOT / "notebooks").glob("*.ipynb"):
-        sources = ["".join(cell["source"]) for cell in json.loads(path.read_bytes())["cells"]]
+        sources = [cell["source"] for cell in _cells(path)]
         for k, source in enumerate(sources):
             if f"{{solution}} {label}\n" in source:
-                return sources[k + 1 : k + 3]
+                return path, sources[k + 1], sources[k + 2]
     raise InputError(f"No exercise {label!r}. Install the wheel that came with this notebook.")
+
+
+def _chapter(path: Path) -> dict[str, Any]:
+    """The variables that a chapter leaves, without its exercises. It runs once in a kernel."""
+    key = path, repr(chosen)
+    if key not in _chapters:
+        scope: dict[str, Any] = {"__name__": "__main__"}
+        for cell in _cells(path):
+            tags = set(cell["metadata"].get("tags", []))
+            if cell["cell_type"] == "code" and not tags & {"solution", "check"}:
+                exec(cell["source"], scope)
+            if "parameters" in tags:
+                scope |= chosen
+        _chapters.clear()
+        _chapters[key] = scope
+    return _chapters[key]
+
+
+def _passes(test: Callable[[Any], bool], given: Any, right: Any) -> bool:
+    """Apply an author's test. If it breaks on an answer of another form, say what to give."""
+    try:
+        return test(given)
+    except Exception:
+        if _shape(right) is not None:
+            _insist_on_shape(given, right)
+        raise
 
 
 def _agree(given: Any, right: Any, within: float, margin: float) -> bool:
     if isinstance(right, str | set):
         return isinstance(given, type(right)) and given == right
-    if np.shape(given) != np.shape(right) or np.asarray(given).dtype.kind not in "biuf":
-        wanted = f"numbers of shape {np.shape(right)}" if np.ndim(right) else "a number"
-        raise TypeError(f"give {wanted}.")
+    _insist_on_shape(given, right)
     exact = np.asarray(right).dtype.kind in "iu"
     return np.allclose(given, right, 0 if exact else within, margin, equal_nan=True)
+
+
+def _insist_on_shape(given: Any, right: Any) -> None:
+    shape = np.shape(right)
+    if _shape(given) == shape:
+        return
+    if isinstance(right, bool | np.bool_):
+        raise _WrongForm("Give True or False.")
+    if not shape:
+        raise _WrongForm("Give a number.")
+    raise _WrongForm(f"Give {' × '.join(f'{size:,}' for size in shape)} numbers.")
+
+
+def _shape(value: Any) -> tuple[int, ...] | None:
+    """The shape of a number or of an array of numbers, and None for anything else."""
+    try:
+        array = np.asarray(value)
+    except ValueError:  # rows of unequal length
+        return None
+    return array.shape if array.dtype.kind in "biuf" else None

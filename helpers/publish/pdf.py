@@ -32,14 +32,28 @@ READY = """async () => {
       box.querySelector("table").style.zoom = 0.97 * box.clientWidth / box.scrollWidth;
   dispatchEvent(new Event("beforeprint"));  // figures wait for this, or to be in view
 }"""
+COMMANDS = ("chromium", "chromium-browser", "google-chrome", "chrome", "microsoft-edge", "msedge")
+ON_MACOS = ("Google Chrome", "Microsoft Edge", "Chromium")
+ON_WINDOWS = ("Google/Chrome/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe")
+
+
+def find_browser() -> str | None:
+    """Chrome, Edge or Chromium: in the variable CHROMIUM, on PATH, or where installers put them."""
+    places = [os.environ.get("CHROMIUM", ""), *COMMANDS]
+    for folder in "/Applications", os.path.expanduser("~/Applications"):
+        places += [f"{folder}/{name}.app/Contents/MacOS/{name}" for name in ON_MACOS]
+    for variable in "PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA":
+        if variable in os.environ:
+            places += [os.path.join(os.environ[variable], path) for path in ON_WINDOWS]
+    return next(filter(None, map(shutil.which, places)), None)
 
 
 def pdf(site: Path, out: Path, build: Callable[[], object]) -> None:
     """Write the contents, and every page of ``site``. ``build`` makes a site that is missing."""
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
+    program = find_browser()
+    if program is None:
         raise InputError(
-            "No Chromium on PATH. Install it (on Debian, apt install chromium) or Chrome, "
+            "Found no Chrome, Edge or Chromium. Install one (on Debian, apt install chromium), "
             "or give its path in the variable CHROMIUM."
         )
     book, rows = PdfWriter(), ""

@@ -1,12 +1,13 @@
 import json
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from helpers._io.files import BOOK_ROOT
+from helpers.publish.pdf import find_browser
 from helpers.publish.render import REPORT
 from helpers.publish.sources import sources_fingerprint
 
@@ -33,13 +34,10 @@ def report(site):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
-    program = next(filter(None, map(shutil.which, names)), None)
+    program = find_browser()
     if program is None:
         reason = "No Chromium on PATH: install it, or name it in the variable CHROMIUM."
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    from playwright.sync_api import sync_playwright
-
     with sync_playwright() as playwright:
         flags = ["--enable-unsafe-swiftshader", "--disable-background-networking"]
         yield playwright.chromium.launch(executable_path=program, args=flags)
