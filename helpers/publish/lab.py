@@ -30,7 +30,7 @@ def lab(student: bool, arguments: list[str]) -> None:
     config.HTMLExporter.filters = {"clean_html": _sanitized}
     config.HTMLExporter.mathjax_url = _offline_mathjax()
     config.HTMLExporter.require_js_url = "data:,"  # no output of ours needs it
-    LabApp.launch_instance(arguments, config=config)
+    LabApp.initialize_server(arguments, config=config).start()
 
 
 def _without_myst(_: Any, page: dict[str, Any]) -> dict[str, Any]:

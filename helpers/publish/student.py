@@ -57,4 +57,5 @@ def _report(
     tb_offset: Any = None,
 ) -> None:
     short = InputError(reworded(str(error)))
-    shell.showtraceback((InputError, short, trace), exception_only=True)
+    vars(short)["_render_traceback_"] = lambda: [f"InputError: {short}"]  # IPython's hook
+    shell.showtraceback((InputError, short, trace))

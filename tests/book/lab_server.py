@@ -20,7 +20,8 @@ OPEN = """async ([path, kernel]) => {
     const kernelPreference = { shouldStart: kernel, canStart: kernel };
     const panel = await jupyterapp.commands.execute('docmanager:open', { path, kernelPreference });
     await panel.context.ready;
-    if (kernel) await panel.sessionContext.ready.then(() => panel.sessionContext.session.kernel.info);
+    const context = panel.sessionContext;
+    if (kernel) await context.ready.then(() => context.session.kernel.info);
 }"""
 # Prose is typeset after it is drawn, so wait until the page has stopped changing.
 SETTLED = """() => {

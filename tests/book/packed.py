@@ -94,7 +94,7 @@ def wording(state):
 def unexplained(states):
     """The states that miss something, and have no word for it that whole states lack.
 
-    A state that the browser computes has no numbers here. ``test_figures.py`` asks the browser.
+    A state that the browser computes has no numbers here. ``test_browser.py`` asks the browser.
     """
     lost = [[] if state.get("steps") else missing(state) for state in states]
     whole = [wording(state) for state, gone in zip(states, lost, strict=True) if not gone]

@@ -1,5 +1,17 @@
 """What a reader does to a page and its figures."""
 
+import json
+
+STATES = """async ([id, points]) => {
+    const figure = Figure.all.get(id);
+    await figure.queue;
+    const exact = figure.controls.filter(control => control.exact);
+    return JSON.stringify(points.map(point => {
+        point.forEach((value, k) => exact[k].enter(String(value)));
+        return figure.state('black');
+    }), (_, value) => ArrayBuffer.isView(value) ? [...value] : value);
+}"""
+
 
 def visit(tab, site, name, ending=""):
     tab.goto((site / f"{name}.html").as_uri() + ending)
@@ -21,6 +33,11 @@ def drawn(figure):
 def settings(figure):
     """The controls' texts, as the figure was last drawn."""
     return figure.get_attribute("data-state").split("|")
+
+
+def computed(tab, name, points):
+    """What a figure would draw at each of some settings of its exact sliders."""
+    return json.loads(tab.evaluate(STATES, [name, points]))
 
 
 def redrawn(figure, action):

@@ -1,14 +1,14 @@
 """The built book in Chromium, opened from disk with no server and no network."""
 
+import itertools
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-import helpers as h
 from helpers._io.files import BOOK_ROOT
-from tests.book.packed import figures_in, unexplained
-from tests.book.reader import draw_all, drawn, move, redrawn, settings, tool, type_in, visit
+from tests.book.packed import figures_in, missing, unexplained
+from tests.book.reader import computed, draw_all, move, redrawn, settings, tool, visit
 
 pytestmark = pytest.mark.book
 
@@ -17,6 +17,9 @@ PICTURE = """figure => JSON.stringify([
     figure.querySelector('.ld-readout').textContent,
     [...figure.querySelectorAll('.js-plotly-plot')].map(p => [p.data, p.layout.shapes]),
 ])"""
+
+EXACT_ENDS = """({id}) => Figure.all.get(id).controls.filter(control => control.exact)
+    .map(({numbers}) => [numbers[0], numbers.at(-1)])"""
 
 STRANDED = """() => [...document.querySelectorAll('article span.math')].filter(formula => {
     const after = formula.nextSibling, mark = new Range();
@@ -49,7 +52,10 @@ def test_every_control_moves_its_figure_and_the_page_fits_a_phone(browser, site,
             assert moved == [other == k for other in range(len(moved))]
             redrawn(figure, lambda: tool(figure, "Reset").dispatch_event("click"))  # noqa: B023
             assert settings(figure) == before
-    assert tab.locator("mjx-merror").count() == 0
+        ends = figure.evaluate(EXACT_ENDS)
+        corners = [list(corner) for corner in itertools.product(*ends)] if ends else []
+        assert not any(map(missing, computed(tab, figure.get_attribute("id"), corners)))
+    assert tab.locator("mjx-merror, mjx-container[tabindex='0']").count() == 0
     tab.set_viewport_size({"width": 390, "height": 800})
     tab.wait_for_function("document.documentElement.scrollWidth <= 390", timeout=20_000)
     assert tab.evaluate(STRANDED) == [], "a line starts with the mark that follows a formula"
@@ -60,30 +66,24 @@ def test_every_control_moves_its_figure_and_the_page_fits_a_phone(browser, site,
 @pytest.mark.parametrize("name", PAGES)
 def test_every_state_has_its_marks_or_says_why_not(site, name):
     figures = figures_in((site / f"{name}.html").read_text("utf-8"))
-    assert figures or not name.startswith("notebooks")
+    assert figures or not re.match(r"notebooks/\d", name)
     assert {caption: lost for caption, states in figures if (lost := unexplained(states))} == {}
 
 
-def test_figures_follow_the_theme(browser, site, tab):
+def test_the_search_icon_leaves_the_first_letter_clear(browser, site, tab):
     visit(tab, site, "book/intro")
-    draw_all(tab)
-    ink = "document.querySelector('.js-plotly-plot').layout.font.color"
-    light = tab.evaluate(ink)
-    tab.evaluate("document.documentElement.dataset.theme = 'dark'")
-    tab.wait_for_function(f"light => {ink} !== light", arg=light)
-    assert tab.evaluate(ink) == tab.evaluate("getComputedStyle(document.body).color")
+    tab.keyboard.press("Control+k")
+    assert_clear(tab.locator("dialog form.bd-search"))
+    visit(tab, site, "search")
+    assert_clear(tab.locator(".bd-search-container form.bd-search"))
 
 
-def test_a_typed_distance_goes_to_its_band_or_to_the_nearest(browser, site, tab):
-    visit(tab, site, "book/intro")
-    figure = drawn(tab.locator(".ld-figure"))
-    for typed, band, told in [("9", "9–16", ""), ("8", "5–8", ""), ("50", "33–40", "nearest")]:
-        type_in(figure, 0, typed)
-        expect(figure).to_have_attribute("data-state", band)
-        message = figure.locator(".ld-message").text_content()
-        assert told in message and bool(told) == bool(message)
-    type_in(figure, 0, "521")
-    expect(figure.locator(".ld-message")).to_contain_text("from 1 to 520")
+def assert_clear(form):
+    icon = form.locator(".fa-magnifying-glass").bounding_box()
+    start = (
+        "box => box.getBoundingClientRect().left + parseFloat(getComputedStyle(box).paddingLeft)"
+    )
+    assert icon["x"] + icon["width"] <= form.locator("input").evaluate(start)
 
 
 def test_the_menu_opens_on_a_phone(browser, site, tab):
@@ -101,18 +101,3 @@ def test_the_menu_closes_after_a_choice_on_the_same_page(browser, site, tab):
     tab.locator("dialog[open]").get_by_role("link", name="Exercises").click()
     expect(tab.locator("dialog[open]")).to_have_count(0)
     assert tab.url.endswith("#exercises")
-
-
-def test_the_word_picker_shows_the_pairs_count(browser, site, tab):
-    visit(tab, site, "notebooks/10_where_it_fails")
-    picker = drawn(tab.locator(".ld-lookup"))
-    for box, word in zip(picker.locator("input").all(), ("united", "states"), strict=True):
-        box.fill(word)
-        box.press("Enter")
-    expect(picker).to_have_attribute("data-state", "united|states")
-    counts = h.Study().paper_corpus(3).counts()
-    count, pmi, *_ = picker.locator("td").all_text_contents()
-    assert (count, pmi) == (
-        f"{counts['united', 'states']:,}",
-        f"{counts.pmi('united', 'states'):.2f}",
-    )

@@ -1,81 +1,133 @@
 """The student edition, as a student gets it from the site and works in it."""
 
 import functools
-import json
 import os
 import re
 import subprocess
 import sys
 import threading
+from contextlib import contextmanager
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import nbformat
+import papermill
 import pytest
+from nbformat.v4 import new_code_cell
 
+from helpers._io.files import BOOK_ROOT
+from helpers.publish.checks import answer_names
+from helpers.publish.execute import tags
 from helpers.publish.portable import portable
-from helpers.publish.sources import chapters
-from tests.book.lab_server import running_lab
+from helpers.publish.sources import chapters, notebooks
 
-ANSWERS = {
-    "lost = ...": "lost = 0.31",
-    "changed = ...\ncentred_slope = ...": "changed = {'Bo', 'Cy'}\ncentred_slope = ...",
-    "copied_z = ...": "def copied_z(z, k):\n    return z * k**0.5",
-}
+WATCH = """
+import ipywidgets
+_widgets = []
+ipywidgets.Widget.on_widget_constructed(_widgets.append)
+"""
+# Each slider goes to another value, which is off the page's grid where it can be.
+MOVE = """
+_figures = [_widget for _widget in _widgets if hasattr(_widget, "sliders")]
+assert _figures
+for _figure in _figures:
+    _texts = []
+    for _slider in _figure.sliders.values():
+        _between = lambda low, *rest: repr(0.629 * low + 0.371 * rest[-1])
+        _texts += [_between(*_slider.values) if _slider.continuous else _slider.texts[-1]]
+    _figure.answer("state", _texts)
+"""
+FORGET = """
+for _name in set(globals()) - _before - {kept!r} - {{"_before", "check"}}:
+    if not _name.startswith("_"):
+        globals()[_name] = "the student's own"
+"""
+
+
+@contextmanager
+def served(folder):
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 @pytest.mark.book
 def test_the_site_carries_both_editions(site):
-    for path in chapters():
-        for folder, student in ("notebooks", False), ("student", True):
-            served = (site / "_sources" / folder / path.name).read_text("utf-8")
-            assert served == portable(path, student)
+    for folder, student, paths in ("notebooks", False, notebooks()), ("student", True, chapters()):
+        for path in paths:
+            copy = site / "_sources" / folder / path.relative_to(BOOK_ROOT / "notebooks")
+            assert copy.read_text("utf-8") == portable(path, student)
 
 
 @pytest.mark.book
-def test_exercises_are_checked_in_a_lab_with_no_myst(site, tab, tmp_path):
-    notebook = nbformat.read(site / "_sources" / "student" / "15_your_corpus.ipynb", 4)
-    for cell in notebook.cells:
-        cell.source = ANSWERS.get(cell.source, cell.source)
-    nbformat.write(notebook, tmp_path / "mine.ipynb")
-    (config := tmp_path / "JUPYTER_CONFIG_DIR" / "labconfig").mkdir(parents=True)
-    disabled = {"disabledExtensions": {"jupyterlab-myst": True}}
-    (config / "page_config.json").write_text(json.dumps(disabled))
+@pytest.mark.slow
+@pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+def test_a_student_moves_every_slider_and_is_right_whatever_names_they_reuse(path, tmp_path):
+    source = nbformat.read(path, 4).cells
+    solutions = [cell.source for cell in source if "solution" in tags(cell)]
+    names = [name for cell in source if "check" in tags(cell) for name in answer_names(cell.source)]
+    notebook = nbformat.reads(portable(path, student=True), 4)
+    checks = [cell for cell in notebook.cells if cell.source.startswith('check("')]
+    work = [MOVE, *solutions]
+    if not re.search(r"def |lambda", "".join(solutions)):  # a function needs its variables
+        work.append(FORGET.format(kept=set(names)))
+    notebook.cells = [
+        new_code_cell(f"{WATCH}_before = set(globals())"),
+        *(cell for cell in notebook.cells if cell not in checks),
+        *map(new_code_cell, work),
+        *checks,
+    ]
+    nbformat.write(notebook, tmp_path / path.name)
+    options = {"progress_bar": False, "store_widget_state": False, "cwd": tmp_path}
+    done = papermill.execute_notebook(tmp_path / path.name, None, **options)
+    outputs = [output for cell in done.cells for output in cell.get("outputs", [])]
+    assert [o.text for o in outputs if o.get("name") == "stderr" and "Warning" in o.text] == []
+    told = "".join(o.text for cell in done.cells[-len(checks) :] for o in cell.outputs)
+    assert told.splitlines() == [f"{name}: right." for name in names]
 
-    tab.set_viewport_size({"width": 1300, "height": 16000})  # Lab draws only the cells in view
-    with running_lab(tmp_path, f"--ServerApp.root_dir={tmp_path}") as (address, token):
-        tab.goto(f"{address}/lab/tree/mine.ipynb?token={token}")
-        tab.get_by_text(re.compile(r"\| Idle")).wait_for()
-        tab.get_by_text("Is […] good? Vectors").first.wait_for()
-        tab.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        tab.get_by_text("copied_z: right.").wait_for(timeout=600_000)
-        assert tab.locator(".myst").count() == 0
-        shown = tab.locator(".jp-Notebook").inner_text()
-    assert re.search(r"Is 0\.\d\d good\?", shown)
-    for said in "lost: right.", "changed: wrong. Give a set", "centred_slope: not attempted.":
-        assert said in shown
-    assert "line breaks lose" not in shown and "Save the text in" not in shown
+
+@pytest.mark.book
+def test_a_download_gets_the_sites_address_and_a_missing_one_is_not_saved(tab, tmp_path):
+    (folder := tmp_path / "_sources" / "notebooks" / "record").mkdir(parents=True)
+    (folder / "here.ipynb").write_text("SITE = ''")
+    link = '<a href="_sources/notebooks/record/{0}.ipynb">{0}</a> '.format
+    (tmp_path / "index.html").write_text(link("gone") + link("here"))
+    downloads = []
+    tab.on("download", lambda download: downloads.append(download.suggested_filename))
+    with served(tmp_path) as address:
+        tab.goto(address)
+        tab.add_script_tag(path=BOOK_ROOT / "book/_static/download.js")
+        with tab.expect_event("dialog") as dialog:
+            tab.evaluate("document.links[0].click()")
+        assert "404" in dialog.value.message
+        dialog.value.dismiss()
+        with tab.expect_download() as download:
+            tab.get_by_text("here").click()
+    assert download.value.path().read_text() == f"SITE = '{address}'"
+    assert downloads == ["here.ipynb"]
 
 
 @pytest.mark.installed
-def test_a_downloaded_notebook_runs_where_there_is_only_jupyter(site, tab, tmp_path):
+def test_a_downloaded_notebook_runs_on_colabs_kernel_and_leaves_it_alone(site, tab, tmp_path):
     uv, python = [sys.executable, "-m", "uv", "--quiet"], tmp_path / "env" / "bin" / "python"
     subprocess.run([*uv, "venv", "--python", sys.executable, tmp_path / "env"], check=True)
-    jupyter = ["pip", "nbconvert", "ipykernel"]
-    subprocess.run([*uv, "pip", "install", "--python", python, *jupyter], check=True)
+    pins = ["ipykernel==6.17.1", "ipywidgets==7.7.1", "ipython==7.34.0"]
+    subprocess.run(
+        [*uv, "pip", "install", "--python", python, "pip", "nbconvert", *pins], check=True
+    )
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     environment |= {"PIP_COMPILE": "0", "JUPYTER_PREFER_ENV_PATH": "1"}
     run = functools.partial(subprocess.run, env=environment, cwd=tmp_path)
     assert run([python, "-c", "import helpers"]).returncode
+    (tmp_path / "helpers.py").write_text("mine = True")
 
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=site)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        tab.goto(f"http://127.0.0.1:{server.server_port}/book/teaching.html")
+    with served(site) as address:
+        tab.goto(f"{address}/book/teaching.html")
         with tab.expect_download() as download:
             tab.locator("a[href$='03_extremes.ipynb']").click()
         download.value.save_as(path := tmp_path / download.value.suggested_filename)
         run([python, "-m", "nbconvert", "--execute", "--inplace", path], check=True)
-        server.shutdown()
-    outputs = [o for cell in nbformat.read(path, 4).cells for o in cell.get("outputs", [])]
-    prose = [o.data["text/markdown"] for o in outputs if "text/markdown" in o.get("data", {})]
-    assert prose and "[…]" not in "".join(prose)
+    installed = run([python, "-m", "pip", "freeze"], capture_output=True, text=True).stdout
+    assert set(pins) <= set(installed.split())
+    assert "ld-still" in path.read_text("utf-8")

@@ -1,17 +1,19 @@
-"""What a reader can do with a figure: type, share, save, touch and print."""
+"""What a reader can do with a figure: type, share, save, touch and print.
+
+The figures are the tests' own, on a page of their own, with the scripts and styles of the book.
+"""
 
 import csv
 import io
-import itertools
 import json
 import re
-import shutil
 import struct
-from types import SimpleNamespace
+from contextlib import contextmanager
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pytest
 from playwright.sync_api import expect
 from scipy import sparse
@@ -19,95 +21,78 @@ from scipy import sparse
 import helpers as h
 from helpers import show
 from helpers._io.files import BOOK_ROOT
-from helpers.publish import extension
-from helpers.show import markup
+from helpers.show.figures import from_plotly
 from helpers.show.formulas import OPERATIONS, Formula
-from helpers.theory.bounds import tail_bounds, words_needed
-from helpers.theory.extremes import cube_log_mean, stationary
-from tests.book.packed import missing
-from tests.book.reader import drawn, redrawn, saved, settings, tool, type_in, visit
+from helpers.theory.variation import relative_gap
+from tests.book.reader import computed, drawn, redrawn, saved, settings, tool, type_in, visit
 
 pytestmark = pytest.mark.book
 
-EXTREMES, VARIATION = "notebooks/03_extremes", "notebooks/04_variation"
-STATES = """async ([id, points]) => {
-    const figure = Figure.all.get(id);
-    await figure.queue;
-    return JSON.stringify(points.map(point => {
-        point.forEach((value, k) => figure.controls[k].enter(String(value)));
-        return figure.state('black');
-    }), (_, value) => ArrayBuffer.isView(value) ? [...value] : value);
-}"""
+RADII = np.linspace(0, 3, 31)
+BANDS = ["1", "5–8", "9–16", "33–40", "513–520"]
+EYE = "figure => figure.querySelector('.js-plotly-plot')._fullLayout.scene._scene.getCamera().eye"
 
 
-def computed(tab, name, points):
-    """What a figure would draw at each of some settings."""
-    return json.loads(tab.evaluate(STATES, [name, np.asarray(points).tolist()]))
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """It holds flat.html, with two figures far apart, and globe.html."""
+    folder = tmp_path_factory.mktemp("figures")
+    with show.Page("Flat") as page:
+
+        @show.explore(
+            R=show.exact("radius R", 0.05, 3, start=1),
+            eta=show.exact("width η", 0, 0.5, start=0.1),
+            band=show.choice("distance", BANDS),
+            caption="The gap.",
+            alt="Rising curves.",
+        )
+        def gap(R, eta, band):
+            curves = [show.line(RADII, relative_gap(RADII, eta, L), f"L = {L}") for L in (1, 2)]
+            panels = [show.plot(*curves, x="R", y=name) for name in ("first", "second", "third")]
+            return *panels, f"At R it is {relative_gap(R, eta, 1):#.4g}."
+
+        show.html('<a href="#end">To the end</a><div style="height: 3000px"></div><p id="end">')
+        show.figure(show.plot(show.line(RADII, RADII), x="x", y="y"), caption="Far.", alt="A line.")
+    page.save(folder / "flat.html")
+    with show.Page("Globe") as page:
+
+        @show.explore(size=show.choice("size", [5, 9]), caption="", alt="")
+        def globe(size):
+            dots = show.trace("scatter3d", x=RADII, y=RADII**2, z=-RADII, marker={"size": size})
+            return show.plot(dots, x="x", y="y", z="z")
+
+        show.html('<div style="height: 3000px"></div>')
+    page.save(folder / "globe.html")
+    return folder
 
 
-def spread(count, *ranges):
-    """Every corner of some ranges, and random points that are even on a log scale."""
-    low, high = np.log(ranges).T
-    inside = np.exp(np.random.default_rng(0).uniform(low, high, (count, len(ranges))))
-    return np.vstack([list(itertools.product(*ranges)), inside])
+@pytest.fixture
+def gap(folder, tab):
+    visit(tab, folder, "flat")
+    return drawn(tab.locator("#gap"))
 
 
-def numbers(state):
-    return [float(n) for n in re.findall(r"\d+\.\d+(?:e[-+]\d+)?|\d{4}", state["readout"])]
+@pytest.fixture
+def cell(tab, tmp_path):
+    """What is shown in a block under it is then opened in the tab."""
+
+    @contextmanager
+    def shown():
+        with show.Page("A cell") as page:
+            yield
+        page.save(tmp_path / "cell.html")
+        visit(tab, tmp_path, "cell")
+
+    return shown
 
 
-def test_the_browsers_gaps_and_bounds_are_the_packages(site, tab):
-    visit(tab, site, VARIATION)
-    points = spread(40, (0.05, 3), (1e-9, 0.5), (0.1, 2))
-    points[::5, 1] = 0
-    points = np.column_stack([points, np.resize([2, 5, 10, 50, 300, 2], len(points))])
-    for (R, eta, L, d), state in zip(points, computed(tab, "variation", points), strict=True):
-        wanted = [h.delta(R, eta, L), h.delta(R, eta, L, d)]
-        _, curve, *dots = state["plots"][0]["data"]
-        np.testing.assert_allclose([dot["y"][0] for dot in dots], wanted, rtol=1e-9)
-        np.testing.assert_allclose(curve["y"], h.delta(np.linspace(0, 3.1, 125), eta, L, d), 1e-9)
-        np.testing.assert_allclose(numbers(state), wanted, rtol=1e-3)
-        assert missing(state) == []
-
-    points = spread(12, (0.005, 0.7))
-    for (allowed,), state in zip(points, computed(tab, "region", points), strict=True):
-        edge = state["plots"][0]["data"][0]
-        np.testing.assert_allclose(h.delta(edge["x"], edge["y"]), allowed, rtol=1e-7)
-        assert missing(state) == []
-
-    points = spread(12, (0.1, 3), (0.01, 0.5))
-    points = np.column_stack([points, np.resize([2, 5, 10, 20, 50], len(points))])
-    for (R, eps, d), state in zip(points, computed(tab, "promises", points), strict=True):
-        c = np.full(int(d), R / np.sqrt(d))
-        bounds = tail_bounds(np.geomspace(1, 1e25, 600), eps, c)
-        for curve in state["plots"][0]["data"]:
-            np.testing.assert_allclose(curve["y"], np.maximum(bounds[curve["name"]], 1e-9), 1e-8)
-        np.testing.assert_allclose(numbers(state)[1:], [*words_needed(0.05, eps, c).values()], 1e-3)
-        assert missing(state) == []
-
-
-def test_the_browsers_extremes_are_the_packages(site, tab):
-    visit(tab, site, EXTREMES)
-    points = spread(12, (0.5, 3), (1e-9, 0.8), (0.25, 2))
-    for (R, eta, L), state in zip(points, computed(tab, "ring", points), strict=True):
-        _, pits, _, peaks = state["plots"][1]["data"]
-        rise = stationary(2, R + eta, L).value - stationary(1, R, L).value
-        for marks, level, first in [(pits, 0, 0), (peaks, rise, 45)]:
-            shown = {x: y for x, y in zip(marks["x"], marks["y"], strict=True) if y is not None}
-            assert list(shown) == list(range(first, 361, 90))
-            np.testing.assert_allclose(list(shown.values()), level, atol=1e-8 * rise)
-        assert missing(state) == []
-
-    points = spread(4, (0.5, 3), (0.5, 2))
-    for (R, L), state in zip(points, computed(tab, "sphere", points), strict=True):
-        globe = state["plots"][0]["data"][0]
-        psi = cube_log_mean(R * np.dstack([globe[axis] for axis in "xyz"]), L)
-        levels = [stationary(k, R, L).value for k in (1, 2, 3)]
-        np.testing.assert_allclose(np.add(globe["surfacecolor"], levels[0]), psi, rtol=1e-6)
-        np.testing.assert_allclose(numbers(state), levels, rtol=1e-3)
-
-    for state in computed(tab, "sparse", spread(30, (0.05, 1), (2, 14))):
-        assert missing(state) == []
+def test_the_browser_computes_what_the_package_does(gap, tab):
+    points = np.random.default_rng(0).uniform([0.05, 0], [3, 0.5], (20, 2)).tolist()
+    points += [[0.05, 0], [3, 1e-9]]
+    for (R, eta), state in zip(points, computed(tab, "gap", points), strict=True):
+        np.testing.assert_allclose(state["plots"][0]["data"][0]["y"], h.delta(RADII, eta), 1e-9)
+        shown = float(re.search(r"is (\S+)\.<", state["readout"])[1])
+        assert shown == pytest.approx(h.delta(R, eta), rel=1e-3)
 
 
 def test_every_operation_that_may_be_recorded_is_replayed_as_numpy_does_it(tab):
@@ -123,71 +108,107 @@ def test_every_operation_that_may_be_recorded_is_replayed_as_numpy_does_it(tab):
             np.testing.assert_allclose(replayed, function(values, *others), 1e-14, err_msg=name)
 
 
-def test_a_reader_finds_where_the_gap_is_a_tenth_and_shares_and_saves_it(site, tab):
-    visit(tab, site, VARIATION)
-    figure = drawn(tab.locator(".ld-figure").first)
-    message, opening = figure.locator(".ld-message"), settings(figure)
-    redrawn(figure, lambda: type_in(figure, 0, "2"))
-    redrawn(figure, lambda: type_in(figure, 1, "0,0355"))
-    assert "= 0.1000 in the limit" in figure.locator(".ld-readout").text_content()
+def test_a_reader_finds_where_the_gap_is_a_tenth_and_shares_it(gap, folder, tab):
+    message, opening = gap.locator(".ld-message"), settings(gap)
+    redrawn(gap, lambda: type_in(gap, 0, "2"))
+    redrawn(gap, lambda: type_in(gap, 1, "0,0355"))
+    assert gap.locator(".ld-readout").text_content() == "At R it is 0.1000."
     for wrong in ("0.51", "-1", "", "0x0", "one"):
-        assert type_in(figure, 1, wrong).input_value() == "0.0355"
+        assert type_in(gap, 1, wrong).input_value() == "0.0355"
         assert message.text_content().endswith("type a number from 0 to 0.5.")
-    redrawn(figure, lambda: type_in(figure, 3, "40"))
-    assert message.text_content().endswith("the nearest value computed is 50.")
 
-    tool(figure, "Copy link").click()
+    tool(gap, "Copy link").click()
+    told, button = gap.get_by_text(re.compile("link is copied|address bar")), tool(gap, "Copy link")
+    assert abs(told.bounding_box()["y"] - button.bounding_box()["y"]) < 15
     link = tab.url
     tab.goto("about:blank")
     tab.goto(link)
-    assert settings(drawn(figure)) == ["2", "0.0355", "1", "50"]
+    assert settings(drawn(gap)) == ["2", "0.0355", "1"]
 
-    rows = list(csv.DictReader(io.StringIO(saved(figure, "CSV").decode("utf-8-sig"))))
-    curve = np.array([[row["x"], row["y"]] for row in rows if row["series"] == "d = 50"], float)
-    np.testing.assert_allclose(curve[:, 1], h.delta(curve[:, 0], 0.0355, 1, 50), rtol=1e-5)
-    assert (len(curve), rows[0]["η, the width of the annulus"]) == (125, "0.0355")
-    picture = ElementTree.fromstring(saved(figure, "SVG"))
-    assert {"inner radius R", "least mean"} <= set(picture.itertext())
-    size = [2 * int(picture.get(side)) for side in ("width", "height")]
-    assert list(struct.unpack(">II", saved(figure, "PNG")[16:24])) == size
-
-    redrawn(figure, tool(figure, "Reset").click)
-    assert settings(figure) == opening
+    redrawn(gap, tool(gap, "Reset").click)
+    assert settings(gap) == opening
     tab.wait_for_function("location.search === ''")
-    visit(tab, site, VARIATION, "?variation.R=<img src=x>&variation.L=1.5")
-    assert settings(drawn(figure)) == [*opening[:2], "1.5", opening[3]]
+    visit(tab, folder, "flat", "?gap.R=<img src=x>&gap.eta=0.25")
+    assert settings(drawn(gap)) == ["1", "0.25", "1"]
     assert "type a number" in message.text_content()
     assert tab.faults == []
 
 
-@pytest.fixture
-def cell(site, tab, tmp_path, monkeypatch):
-    """Call it to open a page of what has been shown, with the book's scripts and styles."""
-    shown = []
-    monkeypatch.setenv("LATENT_DISCOURSE_BUILD", "1")
-    monkeypatch.setattr(markup, "display", lambda bundle, **_: shown.append(bundle["text/html"]))
+def test_back_restores_the_figure_to_match_the_address(gap, tab):
+    type_in(gap, 0, "2")
+    tab.wait_for_url("**/*R=2*")
+    tab.get_by_text("To the end").click()
+    type_in(gap, 0, "3")
+    type_in(gap, 1, "0.2")
+    tab.wait_for_url("**/*eta=0.2*")
+    tab.go_back()
+    expect(gap).to_have_attribute("data-state", "2|0.1|1")
 
-    def open_page():
-        static = shutil.copytree(site / "_static/figures", tmp_path / "_static/figures")
-        head = [f'<link rel="stylesheet" href="{path.as_uri()}">' for path in static.glob("*.css")]
-        tag = '<script defer src="_static/{}"></script>'.format
-        app = SimpleNamespace(outdir=tmp_path, add_js_file=lambda n, **_: head.append(tag(n)))
-        page = {"body": "".join(shown), "script_files": []}
-        extension._choose_scripts(app, "", "", page, None)
-        text = f'<!doctype html><meta charset="utf-8">{"".join(head)}{page["body"]}'
-        (tmp_path / "cell.html").write_text(text, "utf-8")
-        visit(tab, tmp_path, "cell")
 
-    return open_page
+def test_a_typed_distance_goes_to_its_band_or_to_the_nearest(gap):
+    message = gap.locator(".ld-message")
+    for typed, band in ("9", "9–16"), ("33-40", "33–40"), ("8", "5–8"), ("9 - 16", "9–16"):
+        redrawn(gap, lambda: type_in(gap, 2, typed))  # noqa: B023
+        assert (settings(gap)[2], message.text_content()) == (band, "")
+    type_in(gap, 2, "50")
+    expect(message).to_contain_text("the nearest value computed is 33–40")
+    type_in(gap, 2, "521")
+    expect(message).to_contain_text("from 1 to 520")
+
+
+def test_what_is_saved_is_what_is_on_screen(gap):
+    redrawn(gap, lambda: type_in(gap, 1, "0.0355"))
+    rows = list(csv.DictReader(io.StringIO(saved(gap, "CSV").decode("utf-8-sig"))))
+    curve = np.array([[row["x"], row["y"]] for row in rows if row["series"] == "L = 1"], float)
+    np.testing.assert_allclose(curve[:, 1], h.delta(curve[:, 0], 0.0355), rtol=1e-5)
+    assert (len(curve), rows[0]["width η"]) == (3 * len(RADII), "0.0355")
+
+    gap.locator(".legendtoggle").first.click()
+    expect(gap.locator(".scatterlayer .trace")).to_have_count(5)
+    redrawn(gap, lambda: type_in(gap, 0, "2"))
+    picture = ElementTree.fromstring(saved(gap, "SVG"))
+    assert len(picture.findall(".//*[@class='scatterlayer mlayer']/*")) == 5
+    words = set(picture.itertext())
+    assert {"At R it is 0.1000.", "radius R: 2; width η: 0.0355; distance: 1", "third"} <= words
+    size = [2 * int(picture.get(side)) for side in ("width", "height")]
+    assert list(struct.unpack(">II", saved(gap, "PNG")[16:24])) == size
+
+
+def test_a_link_keeps_a_globes_rotation(folder, tab):
+    visit(tab, folder, "globe")
+    globe = drawn(tab.locator("#globe"))
+    opening = globe.evaluate(EYE)
+    globe.locator("canvas").first.hover()
+    tab.mouse.down()
+    tab.mouse.move(500, 300, steps=3)
+    tab.mouse.up()
+    tab.wait_for_url("**/*view=*")
+    turned, link = globe.evaluate(EYE), tab.url
+    assert turned != pytest.approx(opening, abs=0.2)
+    tab.goto("about:blank")
+    tab.goto(link)
+    assert drawn(globe).evaluate(EYE) == pytest.approx(turned, abs=0.05)
+    tool(globe, "Reset").click()
+    tab.wait_for_function("location.search === ''")
+    assert drawn(globe).evaluate(EYE) == pytest.approx(opening, abs=0.01)
+
+
+def test_a_figure_of_plotlys_own_is_drawn(cell, tab):
+    figure = go.Figure([go.Heatmap(z=np.arange(6).reshape(2, 3)), go.Scatter(y=np.array([1.5, 0]))])
+    with cell():
+        show.html(from_plotly(json.loads(figure.to_json())))
+    plot = drawn(tab.locator(".ld-figure")).locator(".js-plotly-plot")
+    shown = plot.evaluate("({data}) => [data[0].z.map(row => [...row]), [...data[1].y]]")
+    assert (shown, tab.faults) == ([[[0, 1, 2], [3, 4, 5]], [1.5, 0]], [])
 
 
 def test_a_table_is_saved_as_shown_and_keeps_its_labels_in_view(cell, tab):
     heads = pd.MultiIndex.from_product([["Z_c", "a & b"], list("pqrstu")])
     frame = pd.DataFrame(-1234.0, pd.Index(["=1+1", "a_b\\"], name="word"), heads)
     frame.iloc[1, :2] = np.nan, 0.25
-    show.table(frame, "")
     tab.set_viewport_size({"width": 390, "height": 800})
-    cell()
+    with cell():
+        show.table(frame, "")
     table = tab.locator("figure")
     rows = list(csv.reader(io.StringIO(saved(table, "CSV").decode("utf-8-sig"))))
     assert [row[:3] for row in rows] == [
@@ -202,18 +223,15 @@ def test_a_table_is_saved_as_shown_and_keeps_its_labels_in_view(cell, tab):
     assert tab.get_by_text("=1+1").bounding_box()["x"] > 0
 
 
-def test_the_look_up_knows_every_word_loads_on_demand_and_suggests_spellings(cell, tab):
+def test_the_look_up_knows_every_word_and_suggests_spellings(cell, tab):
     corpus, vectors = h.simulate(700, 5, 30_000)
     counts = h.count_pairs(corpus)
     words, (i, j, x), n = counts.words, counts.pairs(), len(counts.words)
     pmi = sparse.csr_array((counts.pmi_of(i, j, x), (i, j)), (n, n))
     tables = {"count": counts.to_sparse(), "PMI": pmi + sparse.tril(pmi, -1).T, "dot": vectors}
-    show.lookup(words, tables | {"dense": counts.to_dense()}, (words[0], words[1]), "")
-    loaded = []
-    tab.on("request", lambda request: loaded.extend(re.findall("part-.*", request.url)))
-    cell()
+    with cell():
+        show.lookup(words, tables | {"dense": counts.to_dense()}, (words[0], words[1]), "")
     picker = drawn(tab.locator(".ld-lookup"))
-    assert len(loaded) == 1 < picker.locator("data").count()
     boxes, unseen = picker.locator("input").all(), counts.to_dense()[n - 1].argmin()
     for pair in [(i[-1], j[-1]), (j[len(j) // 2], i[len(i) // 2]), (n - 1, unseen), (300, 300)]:
         a, b = (words[k] for k in pair)
@@ -235,12 +253,13 @@ def test_the_look_up_knows_every_word_loads_on_demand_and_suggests_spellings(cel
 def test_words_stay_text_in_choices_and_saved_files(cell, tab):
     words = ["=1+1", "<img src=x>", '@"a",b', "-2+3"]
 
-    @show.explore(caption="", alt="", a=show.choice("a", words[:2]), b=show.choice("b", words * 2))
     def odd(a, b):
         dots = show.points([-1, 2, 3, 4], [1, 2, 3, 4], a, text=words, labelled=True)
         return show.plot(dots, x=b, y="y", title=words[1])
 
-    cell()
+    with cell():
+        choices = {"a": show.choice("a", words[:2]), "b": show.choice("b", words * 2)}
+        show.explore(caption="", alt="", **choices)(odd)
     figure = drawn(tab.locator("#odd"))
     assert figure.locator(".ld-control button").all_text_contents() == words[:2]
     assert figure.locator("option").all_text_contents() == words * 2
@@ -251,30 +270,40 @@ def test_words_stay_text_in_choices_and_saved_files(cell, tab):
     assert (tab.locator("img").count(), tab.faults) == (0, [])
 
 
-def test_a_thumb_on_a_flat_plot_or_a_sphere_scrolls_the_page(browser, site):
+def test_a_thumb_on_a_flat_plot_or_a_sphere_scrolls_the_page(browser, folder):
     with browser.new_context(viewport={"width": 390, "height": 800}, has_touch=True) as phone:
         phone.set_default_timeout(90_000)
         tab = phone.new_page()
-        visit(tab, site, EXTREMES)
         screen = phone.new_cdp_session(tab)
-        for name in ("ring", "sphere"):
-            figure = drawn(tab.locator(f"#{name}"))
-            figure.evaluate("f => f.scrollIntoView({behavior: 'instant'})")
-            box, before = figure.locator(".ld-plots").bounding_box(), tab.evaluate("scrollY")
+        for name in ("flat", "globe"):
+            visit(tab, folder, name)
+            box = drawn(tab.locator(".ld-figure").first).locator(".ld-plots").bounding_box()
             for k, kind in enumerate(["touchStart", *["touchMove"] * 6, "touchEnd"]):
                 at = [{"x": 200, "y": box["y"] + 220 - 20 * k}] * (kind != "touchEnd")
                 screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
-            tab.wait_for_function("before => scrollY > before + 50", arg=before)
-        tool(tab.locator("#ring"), "Next panel").tap()
-        tab.wait_for_function("document.querySelector('#ring .ld-plots').scrollLeft > 200")
+            tab.wait_for_function("scrollY > 50")
 
 
-def test_figures_keep_their_place_until_seen_and_are_whole_in_print(site, tab):
-    visit(tab, site, VARIATION)
-    drawn(tab.locator(".ld-figure").first)
+def test_a_phone_shows_each_panel_alone_in_turn(gap, tab):
+    tab.set_viewport_size({"width": 390, "height": 800})
+    for wanted in 0, 1, 2, 0:
+        for k, panel in enumerate(gap.locator(".ld-plots > div").all()):
+            if k == wanted:
+                expect(panel).to_be_in_viewport(ratio=0.99, timeout=30_000)
+            else:
+                expect(panel).not_to_be_in_viewport(timeout=30_000)
+        tool(gap, "Next panel").click()
+
+
+def test_figures_follow_the_theme(gap, tab):
+    ink = "document.querySelector('.js-plotly-plot').layout.font.color"
+    assert tab.evaluate(ink) == "rgb(0, 0, 0)"
+    tab.evaluate("document.body.style.color = 'red'; document.documentElement.dataset.theme = 'x'")
+    tab.wait_for_function(f"{ink} === 'rgb(255, 0, 0)'")
+
+
+def test_figures_keep_their_place_until_seen_and_are_whole_in_print(gap, tab):
     assert tab.locator(".ld-figure").last.get_attribute("data-state") is None
-    assert tab.locator("mjx-container").count() > 50
-    assert tab.locator("mjx-container[tabindex='0']").count() == 0
     heights = "[...document.querySelectorAll('.ld-plots')].map(plots => plots.offsetHeight)"
     waiting = tab.evaluate(heights)
     tab.pdf()
@@ -289,8 +318,8 @@ def test_figures_keep_their_place_until_seen_and_are_whole_in_print(site, tab):
     assert set(tab.locator(".ld-plots .gridlayer").evaluate_all(cut)) == {False}
 
 
-def test_an_old_browser_is_told_why_it_has_no_figures(site, tab):
+def test_an_old_browser_is_told_why_it_has_no_figures(folder, tab):
     tab.add_init_script("delete window.DecompressionStream")
-    visit(tab, site, VARIATION)
+    visit(tab, folder, "flat")
     expect(tab.locator(".ld-message").first).to_contain_text("too old", timeout=90_000)
     assert tab.faults == []

@@ -23,9 +23,9 @@ from helpers import show
 
 x = np.linspace(0, 1, 20)
 
-@show.explore(
-    R=show.slider("R", 0, 3, 0.5, start=1), k=show.choice("k", [1, 2, 50]), caption="Lines.", alt="Up."
-)
+sliders = {"R": show.slider("R", 0, 3, 0.5, start=1), "k": show.choice("k", [1, 2, 50])}
+
+@show.explore(caption="Lines.", alt="Up.", **sliders)
 def lines(R, k):
     panels = [show.plot(show.line(x, slope * x), x="x", y="y") for slope in (R, k)]
     return *panels, f"The product is {R * k:.2f}."
@@ -39,7 +39,8 @@ READING = """() => {
     const count = selector => copy.querySelectorAll(selector).length;
     const counts = [count('mjx-merror'), count('mjx-container .mjx-c3E')];
     copy.querySelectorAll('mjx-container, pre, code, .jp-Editor').forEach(part => part.remove());
-    return [[...copy.querySelectorAll('.jp-RenderedMarkdown')].map(p => p.textContent).join('\\n'), ...counts];
+    const prose = [...copy.querySelectorAll('.jp-RenderedMarkdown')].map(cell => cell.textContent);
+    return [prose.join('\\n'), ...counts];
 }"""
 STRAY = r"\$|\\[a-zA-Z]+|\{[\w:]+\}|\]\(|\*\*|```|:::|</?\w+>|(?m:^\s*>)"
 

@@ -3,14 +3,17 @@ import subprocess
 import sys
 import unicodedata
 
+import pytest
 from pypdf import PdfReader
 
+from helpers.publish.pdf import find_browser
 from helpers.publish.sources import pages
+from tests.book.reader import draw_all, visit
 
 
 def letters(text):
     """Without spaces and ligatures, which printing changes."""
-    return "".join(unicodedata.normalize("NFKC", text).split())
+    return "".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").split())
 
 
 def run_pdf(*arguments, **environment):
@@ -30,13 +33,29 @@ def test_the_pdf_holds_the_whole_book(site, tab, tmp_path):
         assert f"{start + 1}" in texts[start]
     whole = "".join(texts)
     assert "\\langle" not in whole and "\\frac" not in whole
-    assert "chanceofbeingsaidnow" in whole  # an axis of Chapter 1's first figure
-    assert "Reversedby" in whole
 
-    tab.goto((site / "notebooks" / "09_regressions.html").as_uri())  # it has the widest tables
-    rows = tab.locator(".ld-fold tbody tr").all_text_contents()
-    assert len(rows) > 50
-    assert [row for row in rows if letters(row) not in whole] == []
+    visit(tab, site, "notebooks/record/regressions")  # it has the widest tables
+    rows = tab.locator(".ld-scroll tbody tr").all_text_contents()
+    visit(tab, site, "notebooks/09_regressions")
+    draw_all(tab)
+    axes = tab.locator(".xtitle").all_text_contents()
+    assert rows and axes
+    assert [text for text in rows + axes if letters(text) not in whole] == []
+
+
+@pytest.mark.parametrize(
+    ("variable", "place"),
+    [
+        ("HOME", "Applications/Google Chrome.app/Contents/MacOS/Google Chrome"),
+        ("PROGRAMFILES(X86)", "Microsoft/Edge/Application/msedge.exe"),
+    ],
+)
+def test_a_browser_is_found_where_macos_or_windows_keeps_it(monkeypatch, tmp_path, variable, place):
+    (tmp_path / place).parent.mkdir(parents=True)
+    (tmp_path / place).touch(0o755)
+    for name, value in {"PATH": "", "CHROMIUM": "", variable: str(tmp_path)}.items():
+        monkeypatch.setenv(name, value)
+    assert find_browser() == str(tmp_path / place)
 
 
 def test_a_missing_browser_or_page_is_named_and_the_old_file_stays(browser, tmp_path):

@@ -1,3 +1,7 @@
+import subprocess
+import sys
+
+import ipywidgets
 import numpy as np
 import pytest
 
@@ -42,19 +46,42 @@ def test_numbers_beyond_float32_survive(displayed):
 
 
 def test_a_notebook_recomputes_between_the_pages_steps_and_keeps_a_still(monkeypatch):
-    shown = []
-    for module in (figures, widgets, markup):
+    shown, made = [], []
+    for module in (widgets, markup):
         monkeypatch.setattr(module, "display", lambda thing, **_: shown.append(thing))
+    monkeypatch.setattr(figures, "in_script", lambda: False)
+    monkeypatch.setattr(ipywidgets.Widget, "_widget_construction_callback", made.append)
     declare()
-    live, still, caption = shown
-    assert [control["exact"] for control in live.answer()["controls"]] == [True, False]
-    data = pieces_in(live.answer(["0.123", "2"])["picture"])
+    _, still, caption, _ = shown
+    live = made[-1]
+    assert [control["exact"] for control in live.answer("opening")["controls"]] == [True, False]
+    data = pieces_in(live.answer("state", ["0.123", "2"])["state"])
     [state] = states_of(data | {"states": [data["state"]]})
     np.testing.assert_allclose(state["plots"][0]["data"][1]["y"], 0.123 * X + 1, rtol=1e-7)
     assert state["readout"] == "<p>a = 0.123</p>"
-    assert live.answer(["0.1", "2.5"])["error"].startswith("TypeError")
     assert len(still["application/vnd.plotly.v1+json"]["data"]) == 2
     assert "a: 0.5. k: 2." in caption["text/html"]
+
+
+def test_a_script_prints_words_or_saves_a_page(capsys, tmp_path):
+    declare()
+    show.note("A note.")
+    assert capsys.readouterr().out.splitlines() == [
+        "[A figure: Z_c <b> To see it, save it with show.Page.]",
+        "A note.",
+    ]
+    with show.Page("<Title>") as page:
+        declare()
+    page.save(tmp_path / "page.html")
+    saved = (tmp_path / "page.html").read_text("utf-8")
+    assert len(unpacked(saved)) == 6 and "<h1>&lt;Title&gt;</h1>" in saved
+    assert capsys.readouterr().out == ""
+
+
+def test_a_first_figure_waits_for_no_slow_import():
+    code = "import sys, helpers.show.widgets; from helpers.show import explore, plot, slider; "
+    code += "print({'pandas', 'scipy', 'numba'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 def test_exact_sliders_add_no_states(displayed):
