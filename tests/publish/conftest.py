@@ -6,7 +6,7 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from helpers._io.files import BOOK_ROOT
-from helpers.publish import build, checks, portable, render, sources
+from helpers.publish import build, checks, portable, render, sources, wheel
 
 QUESTION = """```{exercise} easy
 :label: double
@@ -59,7 +59,7 @@ def tiny(tmp_path, monkeypatch, empty_cache):
     listed = [{"file": f"notebooks/{name}"} for name in books] + [{"file": "book/bibliography"}]
     toc = {"format": "jb-book", "root": "book/intro", "parts": [{"chapters": listed}]}
     (root / "_toc.yml").write_text(yaml.safe_dump(toc))
-    for module in checks, portable, render, sources:
+    for module in checks, portable, render, sources, wheel:
         monkeypatch.setattr(module, "BOOK_ROOT", root)
     monkeypatch.setattr(build, "describe", lambda given: given | {"versions": {}})
     return root
