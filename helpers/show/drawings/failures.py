@@ -23,9 +23,10 @@ def cut_off(cloud: LawCloud, kept: np.ndarray, errors: pd.Series, cut: int) -> t
 
 
 def by_text(frames: dict[str, pd.DataFrame], x: str) -> Plot:
-    """Dots with intervals from 0 upwards, in a colour for each text."""
-    columns = list(next(iter(frames.values())))[:3]
-    return show.dots(frames, columns, show.vline(0, dash="solid"), x=x)
+    """Dots with intervals beside a line at 0, in a colour for each text."""
+    first = next(iter(frames.values()))
+    height = 140 + 50 * len(first)
+    return show.dots(frames, list(first)[:3], show.vline(0, dash="solid"), x=x, height=height)
 
 
 def two_sides(length: np.ndarray, doubled: np.ndarray, change: float, d: int) -> Plot:

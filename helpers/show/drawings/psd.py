@@ -90,16 +90,12 @@ def _arrow(x: float, y: float, name: str, color: str) -> Trace:
     return show.line([0, x], [0, y], name, color, mode="lines+markers", marker=ARROW)
 
 
-def counterexamples(chances: dict[tuple[str, str], Any]) -> None:
-    """Show p(w, w′), p(w, w) and p(w′, w′) for each source and pair, and the most allowed."""
+def counterexamples(chances: dict[str, Any]) -> pd.DataFrame:
+    """A table, per million, from each pair's p(w, w′), p(w, w) and p(w′, w′)."""
     together, first, second = 1e6 * np.array(list(chances.values())).T
-    columns = {"p(w,w)": first, "p(w′,w′)": second}
-    columns |= {"allowed": np.sqrt(first * second), "seen": together}
-    show.table(
-        pd.DataFrame(columns, pd.MultiIndex.from_tuples(chances, names=["from", "w + w′"])),
-        "Counterexamples, per million pairs. The words' repeats set the most that Eq. 44 allows "
-        "for the two together, in either order. The last column is what was seen.",
-    )
+    columns = {"seen": together, "allowed": np.sqrt(first * second)}
+    columns |= {"w twice": first, "w′ twice": second}
+    return pd.DataFrame(columns, pd.Index(chances, name="w + w′"))
 
 
 def estimates(rows: pd.DataFrame, x: str) -> Plot:
@@ -138,13 +134,15 @@ def axis_ends(pmi: np.ndarray, words: list[str], axis: np.ndarray, each: int = 6
         hoverongaps=False,
         hovertemplate="%{y} + %{x}: %{z:.1f}<extra></extra>",
     )
+    rule = {"type": "line", "line": {"color": show.INK, "width": 1.5}}
+    middle, last = each - 0.5, 2 * each - 0.5
     named = {"type": "category", "dtick": 1, "showgrid": False}
     return show.plot(
         shades,
-        show.vline(each - 0.5, color=show.INK, dash="solid"),
-        show.hline(each - 0.5, color=show.INK, dash="solid"),
-        x="one end  |  the other end",
-        y="the other end  |  one end",
+        {"shape": rule | {"x0": middle, "x1": middle, "y0": -0.5, "y1": last}},
+        {"shape": rule | {"y0": middle, "y1": middle, "x0": -0.5, "x1": last}},
+        x="its neighbour",
+        y="word",
         equal=True,
         height=400,
         layout={"xaxis": named | {"tickangle": -90}, "yaxis": named | {"autorange": "reversed"}},
