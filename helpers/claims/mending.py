@@ -24,10 +24,11 @@ from helpers.claims.distance import (
     pmi_table,
 )
 from helpers.claims.distance_tables import Band, Tables, band_name, band_tables, checked_bands
+from helpers.errors import whole
 from helpers.model.fitting import Model
 from helpers.model.pairs import by_chance, with_margins
 from helpers.model.topics import best_multiple
-from helpers.text.corpus import Corpus
+from helpers.text.corpus import STOP, Corpus
 from helpers.text.counts import Floats, half_count_pmi
 
 ENDS = ["value", "low", "high"]
@@ -42,15 +43,31 @@ ONCE = 2  # what one meeting of a word with itself adds to a table of both order
 def halves(corpus: Corpus, words: int = 500, seed: int = 0) -> tuple[Corpus, Corpus]:
     """A training half and a held-out half, dealt by document, in the text's commonest words.
 
-    A text of under 100 documents is first cut into blocks of at most 2,000 words, which stand in
-    for documents. Blocks of one document are alike, so the held-out half is then an easier test.
+    Repeated passages are kept once. A text of under 100 documents is cut into blocks of at most
+    2,000 words, which stand in for documents. Blocks of one document are alike, so the held-out
+    half is then an easier test.
     """
-    text = corpus.top(words)
-    if len(text.document_starts) < FEWEST_DOCUMENTS:
+    text = corpus.without_repeats().top(words)
+    starts = text.document_starts
+    if len(starts) < FEWEST_DOCUMENTS:
         block = min(max(text.n_tokens // FEWEST_DOCUMENTS, 1), BLOCK)
-        starts = np.union1d(text.document_starts, np.arange(0, text.n_tokens, block))
-        text = replace(text, document_starts=starts)
-    return text.half(0, seed, by="document"), text.half(1, seed, by="document")
+        starts = np.union1d(starts, np.arange(0, text.n_tokens, block))
+    ids = text.ids()
+    documents = np.split(ids, np.flatnonzero(ids != STOP)[starts[1:]])
+    lengths = np.diff(starts, append=text.n_tokens)
+
+    # The fit's settings were chosen within WikiText-2's training half under exactly this deal, at
+    # seed 0. Any other, such as that of Corpus.half, would hold out documents that chose them.
+    rng = np.random.Generator(np.random.PCG64(whole("seed", seed, 0)).advance(1))
+    sides = rng.permutation(len(documents)) % 2
+
+    def half(side: int) -> Corpus:
+        ours = np.flatnonzero(sides == side)
+        written = np.concatenate([np.append(documents[k], np.int32(STOP)) for k in ours])
+        opening = np.cumsum(lengths[ours]) - lengths[ours]
+        return replace(text.rewritten(written), document_starts=opening)
+
+    return half(0), half(1)
 
 
 def curve(text: Corpus, seed: int = 0, intervals: bool = True) -> pd.DataFrame:

@@ -158,8 +158,17 @@ def test_a_tiny_text_with_more_classes_than_words_still_fits(words):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"classes": 0}, {"classes": 2.5}, {"classes": 10**6}, {"dim": 0}, {"dim": "50"}]
-    + [{"words": 1}, {"words": 10**6}, {"seed": -1}, {"seed": None}],
+    [
+        {"classes": 0},
+        {"classes": 2.5},
+        {"classes": 10**6},
+        {"dim": 0},
+        {"dim": "50"},
+        {"words": 1},
+        {"words": 10**6},
+        {"seed": -1},
+        {"seed": None},
+    ],
 )
 def test_a_bad_argument_is_named(text, bad):
     with pytest.raises(h.InputError, match=next(iter(bad))):
