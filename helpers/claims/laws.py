@@ -125,22 +125,15 @@ def aligned(
 
 
 def coverage(words: Iterable[str], vectors: Vectors) -> str:
-    """A sentence on how many of the words have a vector, and whether case explains the rest."""
+    """A sentence on how many of the words have a vector, with examples if very few have."""
     words = list(words)
     missing = [word for word in words if word not in vectors]
     text = f"The vectors cover {len(words) - len(missing):,} of the corpus's {len(words):,} words"
     if not missing:
         return f"{text}."
-    folded = {word.casefold() for word in vectors.words}
-    by_case = sum(word.casefold() in folded for word in missing)
     text += f"; {len(missing):,} without a vector are left out."
     if len(words) - len(missing) < max(2, len(words) / 20) and vectors.words:
         text += f" The corpus has words like {missing[0]!r}, and the vectors {vectors.words[0]!r}."
-    if by_case >= max(len(missing) / 2, len(words) / 20):
-        text += (
-            f" {by_case:,} of those differ only in case: tokenize='words' lowers the text and "
-            "'whitespace' keeps its case, so choose the one that matches the vectors."
-        )
     return text
 
 

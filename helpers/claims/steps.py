@@ -35,7 +35,7 @@ def broken_share(text: Corpus, distance: int = 1) -> pd.Series:
     return pd.Series(share._asdict() | {"testable": len(i), "broken": broken.sum()})
 
 
-def without_repeats(text: Corpus) -> Corpus:
+def repeats_as_gaps(text: Corpus) -> Corpus:
     """The text with a gap in place of each word that repeats the one before it."""
     ids = text.ids()
     repeats = (ids[1:] == ids[:-1]) & (ids[1:] >= 0)

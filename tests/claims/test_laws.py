@@ -43,19 +43,16 @@ def test_missing_words_are_reported_and_foreign_words_do_not_set_the_scale(small
     assert len(observed_pairs(counts, wider).dot) == fit.loc["pmi", "n"]
 
 
-def test_a_difference_in_case_is_named(small_model):
+def test_vectors_in_another_case_give_the_same_fit(small_model):
     counts, truth = small_model
-    with pytest.raises(h.InputError, match="60 of those differ only in case"):
-        h.regress(counts, h.Vectors(map(str.upper, truth.words), truth.array))
+    capitals = h.Vectors(map(str.upper, truth.words), truth.array)
+    assert h.regress(counts, capitals).equals(h.regress(counts, truth))
 
 
-@pytest.mark.parametrize(("capitals", "named"), [(5, True), (4, False)])
-def test_case_is_blamed_once_it_explains_half_of_the_missing_words(capitals, named):
-    words = [f"w{k}" for k in range(20)]
-    known = words[10:] + [word.upper() for word in words[:capitals]]
-    sentence = coverage(words, h.Vectors(known, np.ones((len(known), 2))))
-    assert "cover 10 of the corpus's 20 words" in sentence
-    assert ("only in case" in sentence) == named
+def test_examples_are_given_when_hardly_a_word_has_a_vector():
+    sentence = coverage(["cat", "dog"], h.Vectors(["cat_NOUN"], np.ones((1, 2))))
+    assert "0 of the corpus's 2 words" in sentence
+    assert "'cat'" in sentence and "'cat_NOUN'" in sentence
 
 
 def test_equal_frequencies_give_the_word_law_no_correlation():

@@ -9,7 +9,7 @@ from helpers.claims.noise import (
     held_out_misses,
     pmi_correlation,
 )
-from helpers.claims.steps import TESTABLE, broken_share, without_repeats
+from helpers.claims.steps import TESTABLE, broken_share, repeats_as_gaps
 from helpers.model.controls import with_phrases
 
 
@@ -78,4 +78,4 @@ def test_planted_phrases_break_pairs_at_their_own_distance(simulated):
 
 def test_repeats_become_gaps():
     text = h.read_corpus([list("aaabab")], min_count=1)
-    assert without_repeats(text).ids().tolist() == [0, -1, -1, 1, 0, 1, -2]
+    assert repeats_as_gaps(text).ids().tolist() == [0, -1, -1, 1, 0, 1, -2]
