@@ -30,7 +30,8 @@ class _Bar(tqdm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **options: Any) -> None:
         options.pop("name", None)  # only the hub's own bar takes one
-        super().__init__(*args, **{"disable": None, "leave": False, "delay": 1} | options)
+        options = {"disable": None, "leave": False, "delay": 1} | options
+        super().__init__(*args, **options)
 
 
 def is_model(source: object) -> bool:

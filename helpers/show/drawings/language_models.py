@@ -100,8 +100,8 @@ def quality_points(
     looks = [(show.BLUE, "circle"), (show.RED, "diamond")]
     for (group, names), (color, symbol) in zip(groups.items(), looks, strict=True):
         sides = [LABEL_SIDES.get(name, "top center") for name in names]
-        style = {"text": names, "labelled": True, "textposition": sides}
-        marks.append(show.points(law[names], quality[names], group, color, 9, symbol, **style))
+        points = show.points(law[names], quality[names], group, color, 9, symbol, names, True)
+        marks.append(points | {"textposition": sides})
     marks.append(show.vline(rule))
     ends = (-0.1, 0.8) if x == "beyond frequency" else (-0.3, 0.7)
     return show.plot(*marks, x=x, y=y, xrange=ends, yrange=(0, 1), height=440)
