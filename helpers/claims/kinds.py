@@ -74,7 +74,7 @@ def retest_pairs(counts: Counts, vectors: Vectors, printed: list[dict[str, Any]]
     rows = {}
     for entry in printed:
         word, other = entry["word1"], entry["word2"]
-        row = [np.nan] * 5
+        row: list[Any] = [np.nan] * 5
         if all(each in counts and each in vectors for each in (word, other)):
             u, v = vectors[word], vectors[other]
             pmi_if_once = counts.pmi_of(counts.index[word], counts.index[other], 1)
