@@ -111,7 +111,7 @@ def _setup(code: str, parameters: list[str]) -> str:
     given = ", ".join(f"{name}={name}" for name in parameters)
     code = re.sub(r"(?m)^from helpers.publish.checks import answer\n?", "", code).strip()
     code = re.sub(r"(?ms)^study = .*?\)$", r"\g<0>\nstudent.read(study)", code, count=1)
-    return f"student.begin({given})\n\n{code}"
+    return f"# Any checks of exercises follow these parameters.\nstudent.begin({given})\n\n{code}"
 
 
 def _titled(code: str) -> str:

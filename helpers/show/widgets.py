@@ -47,7 +47,8 @@ class Still:
         display(self._words(readout, settings), raw=True, display_id=self.text, update=True)
 
     def _words(self, readout: str, settings: str) -> dict[str, str]:
-        markup = f'<div class="ld-still">{readout}<i>{label(settings + self.caption)}</i></div>'
+        caption = f"<i>{label(self.caption)}</i> {label(settings)}"
+        markup = f'<div class="ld-still">{readout}{caption}</div>'
         return {"text/html": without_formulas(as_text(markup)), "text/plain": self.caption}
 
 
@@ -111,7 +112,8 @@ def show_live(
 
 def _settings(sliders: dict[str, Slider], texts: list[str]) -> str:
     pairs = zip(sliders.values(), texts, strict=True)
-    return "".join(f"{slider.label}: {text}. " for slider, text in pairs)
+    listed = "; ".join(f"{slider.label}: {text}" for slider, text in pairs)
+    return listed and f"({listed})"
 
 
 def _packed(state: State) -> str:

@@ -92,7 +92,7 @@ def test_a_figure_is_live_and_leaves_its_last_picture_to_export_and_to_reopen(la
     expect(figure).to_have_attribute("data-state", "1.22|50")
     assert [box.input_value() for box in figure.locator("[type=text]").all()] == settings(figure)
     assert "The product is 61.00." in figure.text_content()
-    expect(tab.locator(".ld-still").first).to_contain_text("R: 1.22. k: 50.")
+    expect(tab.locator(".ld-still").first).to_contain_text("(R: 1.22; k: 50)")
     pictures = tab.locator(".jp-RenderedImage img")
     expect(pictures).to_have_count(3)
     assert tab.locator(".jp-RenderedImage img:visible, .ld-still:visible").count() == 0

@@ -60,7 +60,7 @@ def test_a_notebook_recomputes_between_the_pages_steps_and_keeps_a_still(monkeyp
     np.testing.assert_allclose(state["plots"][0]["data"][1]["y"], 0.123 * X + 1, rtol=1e-7)
     assert state["readout"] == "<p>a = 0.123</p>"
     assert len(still["application/vnd.plotly.v1+json"]["data"]) == 2
-    assert "a: 0.5. k: 2." in caption["text/html"]
+    assert "(a: 0.5; k: 2)" in caption["text/html"]
 
 
 def test_a_script_prints_words_or_saves_a_page(capsys, tmp_path):
