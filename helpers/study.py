@@ -48,7 +48,7 @@ CODECS = store.CODECS | {
         lambda c: [c.words, c.word_counts, c.n_tokens, c.window, c.lower, *c.options.values()],
         lambda parts: Counts(*parts),
     ),
-    Vectors: (lambda v: [v.words, v.array, v.losses], lambda parts: Vectors(*parts)),
+    Vectors: (lambda v: [v.words, v.array, v.losses, v.has_origin], lambda parts: Vectors(*parts)),
     Model: (list, Model._make),
     Topics: (list, Topics._make),
     Chain: (list, Chain._make),

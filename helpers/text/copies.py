@@ -47,6 +47,8 @@ def find_copies(blocks: Iterable[NDArray[np.int32]], document_starts: Places) ->
     sentences = np.arange(len(hashes))
     enough = words_before.searchsorted(words_before[:-1] + LONG).clip(max=len(hashes))
     keys = _joined(hashes, sentences, enough)
+    refrain = np.flatnonzero((hashes[:-1] == hashes[1:]) & (np.diff(words_before)[:-1] < LONG))
+    keys[refrain] = refrain  # "No. No. No." does not add up to a passage
 
     bounds = np.append(tokens_before[:-1].searchsorted(document_starts), len(hashes))
     original_document = _first_equal(_joined(hashes, bounds[:-1], bounds[1:]))

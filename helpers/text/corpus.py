@@ -169,7 +169,8 @@ class Corpus:
 
         flagged = zip(_flagged(self.blocks, starts, wanted), self.openings(), strict=True)
         tokens = ((kept & (block != STOP), opening) for (block, _, kept), (_, opening) in flagged)
-        return Corpus(self.words, *tally(blocks, len(self.words)), 0, blocks, starts_of(tokens))
+        word_counts, n_tokens = tally(blocks, len(self.words))
+        return Corpus(self.words, word_counts, n_tokens, self.min_count, blocks, starts_of(tokens))
 
     def shuffled(self, seed: int = 0, within: str = "text") -> "Corpus":
         """The same tokens in random order, in sentences of the same lengths. Held in memory.

@@ -47,8 +47,9 @@ def read_vectors(source: Any, *, limit: int | None = None, encoding: str | None 
     (['the', 'of'], [3.0, 4.0])
     """
     limit = None if limit is None else whole("limit", limit)
+    from_model = hub.is_model(source) and source not in list(catalogue())
     with np.errstate(over="ignore", invalid="ignore"):  # what is not finite is refused by name
-        if hub.is_model(source) and source not in list(catalogue()):
+        if from_model:
             name, (words, array) = str(source), _from_object(hub.read_model(source), limit)
         elif isinstance(source, str | os.PathLike):
             name, (words, array) = str(source), _from_file(source, limit, encoding)
@@ -65,7 +66,7 @@ def read_vectors(source: Any, *, limit: int | None = None, encoding: str | None 
             stacklevel=2,
         )
         array = array[list(first.values())]
-    return Vectors(list(first), array)
+    return Vectors(list(first), array, has_origin=not from_model)
 
 
 def _from_file(source: StrPath, limit: int | None, encoding: str | None) -> vector_rows.Rows:

@@ -71,6 +71,8 @@ class Vectors:
         n × d, a row for each word.
     losses : list of float
         For trained vectors, the weighted mean squared error met during each epoch.
+    has_origin : bool
+        False for a language model's vectors, to which any one vector could be added.
     index : mapping
         The row of each word.
 
@@ -85,8 +87,13 @@ class Vectors:
     """
 
     def __init__(
-        self, words: Iterable[str], array: ArrayLike, losses: Iterable[float] = ()
+        self,
+        words: Iterable[str],
+        array: ArrayLike,
+        losses: Iterable[float] = (),
+        has_origin: bool = True,
     ) -> None:
+        self.has_origin = has_origin
         self.words = list(words)
         self.array = as_matrix("array", array)
         self.losses = list(losses)
@@ -126,7 +133,8 @@ class Vectors:
         if isinstance(words, str) or not isinstance(words, Iterable):
             raise InputError(f"Give a list of words, such as [{words!r:.60}].")
         found = [word for word in words if word in self]
-        return Vectors(found, self.array[[self.index[word] for word in found]], self.losses)
+        rows = [self.index[word] for word in found]
+        return Vectors(found, self.array[rows], self.losses, self.has_origin)
 
     def scaled(self, scale: str = "dimension") -> "Vectors":
         """All vectors times one number, in float64.
@@ -142,7 +150,7 @@ class Vectors:
                 raise InputError("Every vector is zero, so none can be scaled. Check their source.")
             array /= np.abs(array).max()  # so that no square overflows or vanishes
             array /= math.sqrt(np.mean(array**2))
-        return Vectors(self.words, array, self.losses)
+        return Vectors(self.words, array, self.losses, self.has_origin)
 
     def centred(self, by: "Corpus | Counts | None" = None) -> "Vectors":
         """The vectors less their mean, in which each word weighs as its frequency in ``by``.
