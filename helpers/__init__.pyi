@@ -1,4 +1,4 @@
-from .auditing.checks import audit as audit
+from .auditing.steps import audit as audit
 from .claims.distance import by_distance as by_distance
 from .claims.frequency import beyond_frequency as beyond_frequency
 from .claims.laws import regress as regress

@@ -1,13 +1,20 @@
 """An audit's figures with their intervals, for any counts and vectors: the user's or a baseline."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+import pandas as pd
+
+from helpers.auditing.inputs import halves
 from helpers.claims.frequency import beyond_frequency
 from helpers.claims.intervals import Estimate, estimate
 from helpers.claims.laws import regress
 from helpers.claims.psd import certified_error, psd_violations
 from helpers.claims.set_m import estimated_share_in_m
+from helpers.model.controls import with_diagonal
 from helpers.model.priors import on_sphere
+from helpers.text.cooccurrence import count_pairs
+from helpers.text.corpus import Corpus
 from helpers.text.counts import Counts, Floats
 from helpers.vectors.partition import log_partition
 from helpers.vectors.table import Matrix, Vectors
@@ -16,6 +23,7 @@ from helpers.vectors.training import train_sn
 Figures = dict[str, Estimate]
 
 SURE_Z, CONFIDENCE, DISCOURSES = 5, 0.95, 1000
+MOST_SHUFFLED = 250_000_000  # tokens, since shuffling holds the text in memory
 
 
 def draws(vectors: Vectors, seed: int) -> tuple[Floats, Floats]:
@@ -40,17 +48,12 @@ def of_vectors(counts: Counts, vectors: Vectors, seed: int) -> Figures:
     return figures | {"spread": spread(vectors.scaled().array, draws(vectors, seed)[0])}
 
 
-def of_training(counts: Counts, seed: int) -> Figures:
-    """``beyond_frequency`` for SN, when a coin gives each sighting to training or to the score."""
-    sightings = np.ceil(counts.lower.data)
-    heads = np.random.default_rng(seed).binomial(sightings.astype(int), 0.5) / sightings
-    train, test = (counts.with_table(counts.lower.copy()) for _ in range(2))
-    for half, share in (train, heads), (test, 1 - heads):
-        half.lower.data = half.lower.data * share
-        half.lower.eliminate_zeros()
-    if not (train.lower.nnz and test.lower.nnz):
-        return {}
-    return {"held_out": Estimate(*beyond_frequency(test, train_sn(train, seed=seed)).iloc[:3])}
+def held_out_score(text: Corpus | Counts, counts: Counts, seed: int) -> pd.Series:
+    """``beyond_frequency`` on one half of the text, for SN vectors trained on the other."""
+    parts = halves(text, counts, seed)
+    if not parts:
+        return pd.Series({"pearson": np.nan, "low": np.nan, "high": np.nan, "n": 0})
+    return beyond_frequency(parts[1], train_sn(parts[0], seed=seed))
 
 
 def of_empty_vectors(counts: Counts, vectors: Vectors, seed: int) -> dict[str, Figures]:
@@ -71,6 +74,42 @@ def of_text(counts: Counts) -> Figures:
         "sure": _positive(estimate(np.positive, i, j, broken["z"] > SURE_Z)),
         "error_measured": Estimate(certified_error(counts).error, np.nan, np.nan),
         "error_beyond_noise": Estimate(certified_error(counts, CONFIDENCE).error, np.nan, np.nan),
+    }
+
+
+def of_each(counts: Counts, sets: dict[str, Vectors], seed: int) -> dict[str, Any]:
+    """``of_vectors`` for each set that has a name, as plain dicts."""
+    return _as_dicts({name: of_vectors(counts, sets[name], seed) for name in sets if name})
+
+
+def of_all(
+    text: Corpus | None, counts: Counts, vectors: Vectors, seed: int, held_out: pd.Series | None
+) -> dict[str, Any]:
+    """Every figure for the user's text and vectors, and for each baseline, as plain dicts.
+
+    Vectors with a ``held_out`` score were trained on the text. Shuffled text then trains its own.
+    """
+    found = {"observed": _measured(counts, vectors, seed, held_out)}
+    found |= of_empty_vectors(counts, vectors, seed)
+    if text is not None and text.n_tokens <= MOST_SHUFFLED:
+        shuffled = text.shuffled(seed)
+        mixed = count_pairs(shuffled, counts.window, **counts.options)
+        if held_out is not None:
+            vectors, held_out = train_sn(mixed, seed=seed), held_out_score(shuffled, mixed, seed)
+        found["shuffled"] = _measured(mixed, vectors, seed, held_out)
+        found["shuffled_real_diagonal"] = of_text(with_diagonal(mixed, counts))
+    return _as_dicts(found)
+
+
+def _measured(counts: Counts, vectors: Vectors, seed: int, held_out: pd.Series | None) -> Figures:
+    figures = {} if held_out is None else {"held_out": Estimate(*held_out.iloc[:3])}
+    return figures | of_vectors(counts, vectors, seed) | of_text(counts)
+
+
+def _as_dicts(sets: dict[str, Figures]) -> dict[str, Any]:
+    return {
+        name: {key: figure._asdict() for key, figure in figures.items()}
+        for name, figures in sets.items()
     }
 
 

@@ -100,9 +100,7 @@ def cache(clear: bool) -> None:
 @vectors_option
 @study_options
 @click.option("--out", type=Path, default="data/reference", metavar="DIR", show_default=True)
-@click.option(
-    "--only", metavar="PAGE", multiple=True, help="Redo one page; may be repeated."
-)
+@click.option("--only", metavar="PAGE", multiple=True, help="Redo one page; may be repeated.")
 def reference(out: Path, only: tuple[str, ...], **options: Any) -> None:
     """Run the record's analyses at full size, and save their tables."""
     from helpers.publish.reference import reference

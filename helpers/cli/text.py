@@ -23,7 +23,7 @@ _band = together(
     click.option(
         "--within",
         type=click.Choice(WITHIN),
-        help="What no pair crosses the end of. [default: sentence]",
+        help="What no pair crosses the end of. [default: sentence, or with --nearest, document]",
     ),
 )
 _window = click.IntRange(2, MAX_WINDOW)
@@ -35,7 +35,8 @@ _window = click.IntRange(2, MAX_WINDOW)
 @click.option("--limit", type=int, help="Read only this many rows of the vectors.")
 @click.option("--window", type=_window, help="The window's length q. [default: 2]")
 @together(_band, study_options)
-@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the text.")
+@click.option("--html", type=Path, metavar="FILE", help="Also save the report as one page.")
 def audit(
     source: tuple[str, ...],
     files: tuple[str, ...],
@@ -43,9 +44,10 @@ def audit(
     vectors_encoding: str | None,
     seed: int,
     as_json: bool,
+    html: Path | None,
     **reading: Any,
 ) -> None:
-    """Put a text and its vectors through the paper's checks.
+    """Find at what distance a text obeys the law, and how well its vectors fit.
 
     SOURCE may also be "simulated", or a file that count saved. Without --vectors, SN vectors are
     trained on the text.
@@ -53,6 +55,8 @@ def audit(
     seed = whole("--seed", seed, 0)
     if limit is not None and not files:
         raise InputError("--limit cuts the file of vectors. Give --vectors too, or leave it out.")
+    if html:
+        _check_report(as_path(html), source, files)
     sets = {file: h.read_vectors(file, limit=limit, encoding=vectors_encoding) for file in files}
     if zeros := [file for file in files if not sets[file].array.any()]:
         raise InputError(f"{zeros[0]}: every vector is zero. Check their source.")
@@ -60,17 +64,38 @@ def audit(
     band = given({name: reading.pop(name) for name in ("window", "nearest", "within")})
     text = _text(source, files, seed, **given(reading))
     report = h.audit(text, vectors, seed=seed, **band)
+    # A report may be mailed, so it names the files without their folders.
+    named = {"source": source, "vectors": files}
+    report["inputs"] = {
+        key: " ".join(Path(path).name or path for path in paths)
+        for key, paths in named.items()
+        if paths
+    } | given(reading | {"limit": limit, "vectors_encoding": vectors_encoding})
     click.echo(json.dumps(report, indent=2, allow_nan=False) if as_json else str(report))
+    if html:
+        report.save(html)
+
+
+def _check_report(out: Path, source: tuple[str, ...], vectors: tuple[str, ...]) -> None:
+    """Refuse a place for the report now, and not after the audit."""
+    from helpers.auditing.report import check_replaceable
+
+    draft_for(out).unlink()
+    check_replaceable(out)
+    if among(out, map(as_path, [*source, *vectors])):
+        raise InputError(f"{out}: is one of the inputs, so it is kept. Choose another --html.")
 
 
 def _text(
     source: Any, vectors: Iterable[str], seed: int, min_count: int | None = None, **reading: Any
 ) -> Corpus | Counts:
     """What the SOURCE of an audit stands for: a text, the model's own text, or saved counts."""
+    from helpers.auditing.report import is_report
     from helpers.study import SIMULATED
 
     least = 1 if min_count is None else whole("--min-count", min_count)
     paths = [] if source == ("simulated",) else without_vectors(source, vectors)
+    paths = [path for path in paths if not is_report(path)] or paths  # it may lie among the texts
     saved = [path for path in paths if is_counts_file(path)]
     if paths and not saved:
         return h.read_corpus(paths, min_count, **reading)
@@ -104,7 +129,10 @@ def _text(
 def count(source: tuple[str, ...], out: Path, scheduler: str | None, **reading: Any) -> None:
     """Count a corpus once, into a file that audit and load_counts read."""
     out = as_path(out)
+    from helpers.auditing.inputs import with_default_reach
+
     band = given({name: reading.pop(name) for name in ("window", "nearest", "within")})
+    band = with_default_reach(band)
     checked_band(**band)  # before the text is read
     draft_for(out).unlink()  # an unwritable place fails now, not after the counting
     check_replaceable(out)
@@ -118,5 +146,5 @@ def count(source: tuple[str, ...], out: Path, scheduler: str | None, **reading: 
     click.echo(
         f"{out}: {counts.n_tokens:,} tokens, {len(counts.words):,} words seen at least "
         f"{counts.word_counts[-1]:,} times, {counts.lower.nnz:,} distinct pairs at window "
-        f"{counts.window}."
+        f"{counts.window}, within a {counts.within}."
     )

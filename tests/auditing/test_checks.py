@@ -11,7 +11,8 @@ from helpers.claims.psd import certified_error
 from helpers.cli import main
 from helpers.model.controls import model_text
 
-TEXT = "The cat saw the dog. A dog saw a cat. The dog bit the yak.\n" * 60 + "the the dog dog emu\n"
+SENTENCES = ["The cat saw the dog.", "A dog saw a cat.", "The dog bit the yak."]
+TEXT = "".join(f"{sentence}\n" * 60 for sentence in SENTENCES) + "the the dog dog emu\n"
 
 
 def run(*arguments, charset="utf-8"):
@@ -25,10 +26,10 @@ def report_of(*arguments):
     return json.loads(result.stdout, parse_constant=pytest.fail)
 
 
-def without_shuffling(report):
-    """Counts have no text to shuffle, so their report lacks just these two baselines."""
-    del report["baselines"]["shuffled"], report["baselines"]["shuffled_real_diagonal"]
-    return report
+def papers_checks(report):
+    """What needs only the counts."""
+    keys = "vectors", "partition", "regressions", "set_m", "violations", "certificate", "paper"
+    return {key: report[key] for key in keys}
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +37,7 @@ def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "text").write_text(TEXT)
     (tmp_path / "vectors").write_text("the 1 2\ndog 3 1\ncat 0 1\na 2 2\n")
-    (tmp_path / "capitals").write_text("The 1 2\nDog 3 1\nCat 0 1\nA 2 2\n")
+    (tmp_path / "empty").touch()
     (tmp_path / "ragged").write_text("the 1 2\ndog 3\n")
     (tmp_path / "zeros").write_text("the 0 0\ndog 0 0\n")
     h.count_pairs(h.read_corpus("text"), window=3).save("saved")
@@ -54,7 +55,7 @@ def test_the_report_holds_what_the_separate_checks_give():
     assert report["violations"]["surest"] == h.psd_violations(counts).head().to_dict("records")
     assert report["certificate"]["measured"]["error"] == pytest.approx(math.log(120 / 2 + 0.5) / 2)
     assert report["certificate"]["allowing_for_noise"]["error"] == certified_error(counts, 0.95)[0]
-    assert without_shuffling(report) == h.audit(counts, seed=3)
+    assert papers_checks(report) == papers_checks(h.audit(counts, seed=3))
 
 
 def test_z_matches_its_closed_form_in_one_dimension():
@@ -85,7 +86,8 @@ def test_the_table_shows_the_reports_numbers():
     assert f"slope {report['regressions']['pmi']['slope']:.4f} 0.0200 0.0061" in table
     assert "min count 1 1,000 default at this size 1" in table
     assert "as measured 2.05" in table
-    assert "the + dog" in table
+    assert report["summary"][0] in table
+    assert "Commonest words: the dog" in table and report["corpus"]["excerpt"] in table
 
 
 def test_partial_vectors_are_reported_and_the_json_stands_alone():
@@ -101,7 +103,8 @@ def test_saved_counts_give_the_audit_of_their_text(cut):
     saved, text = report_of("saved", *cut), report_of("text", "--window", 3, *cut)
     assert saved["corpus"].pop("min_count") == (120 if cut else 1)
     assert text["corpus"].pop("min_count") == (100 if cut else 1)
-    assert saved == without_shuffling(text)
+    assert papers_checks(saved) == papers_checks(text)
+    assert saved["by_distance"] is None and "audit the text itself" in saved["summary"][1]
 
 
 def test_a_min_count_below_that_of_saved_counts_warns():
@@ -109,9 +112,10 @@ def test_a_min_count_below_that_of_saved_counts_warns():
     assert "rarest word occurs 120 times" in run("common", "--min-count", 5).stderr
 
 
-def test_several_sources_and_reading_options_are_passed_on():
-    corpus = report_of("text", "text", "--tokenize", "whitespace")["corpus"]
-    assert (corpus["tokens"], corpus["words"]) == (1810, len(set(TEXT.split())))
+def test_several_sources_and_reading_options_are_passed_on(tmp_path):
+    (tmp_path / "more").write_text("An emu.")
+    corpus = report_of("text", "more", "--tokenize", "whitespace")["corpus"]
+    assert (corpus["tokens"], corpus["words"]) == (907, len(set(TEXT.split())) + 2)
 
 
 def test_simulated_text_follows_the_seed_and_leaves_no_cached_result(monkeypatch, empty_cache):
@@ -130,16 +134,16 @@ def test_a_tiny_text_has_undefined_fits_and_no_violation(tmp_path, text):
     assert report_of("tiny")["regressions"]["word"]["pearson"] is None
     result = run("tiny")
     assert "not defined" in result.stdout
-    assert "No pair breaks Eq. 44." in result.stdout
+    assert "too few pairs" in result.stdout
     assert "Warning" not in result.stderr
 
 
 @pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
 def test_odd_words_neither_steer_the_terminal_nor_overflow_it(tmp_path, charset):
     lines = ["a\x1b[2J b\u202e\n", f"{'語' * 60} {'文' * 60}\n", f"{'x' * 200} {'y' * 200}\n"]
-    (tmp_path / "odd").write_text("".join(lines) * 9, "utf-8")
+    (tmp_path / "odd").write_text("".join(line * 9 for line in lines), "utf-8")
     table = run("odd", "--tokenize", "whitespace", charset=charset).stdout
-    assert r"a\x1b[2J + b\u202e" in table
+    assert r"a\x1b[2J b\u202e" in table
     assert table.replace("\n", "").isprintable()
     for line in table.splitlines():
         assert sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line) <= 100
@@ -152,7 +156,10 @@ def test_odd_words_neither_steer_the_terminal_nor_overflow_it(tmp_path, charset)
         ("text --vectors absent", "no such file"),
         ("text --vectors ragged", "ragged"),
         ("text --vectors zeros", "every vector is zero"),
-        ("text --vectors capitals", "differ only in case"),
+        ("text --html text", "is kept"),
+        ("text --vectors vectors --html vectors", "is kept"),
+        ("text empty --html empty", "one of the inputs"),
+        ("text --html nowhere/report.html", "cannot write"),
         ("text --limit 5", "--vectors"),
         ("text --seed -1", "--seed"),
         ("text --window 1", "--window"),
@@ -164,18 +171,12 @@ def test_odd_words_neither_steer_the_terminal_nor_overflow_it(tmp_path, charset)
     ],
 )
 def test_bad_input_is_refused_in_a_line_before_any_counting(monkeypatch, arguments, cause):
-    monkeypatch.setattr("helpers.auditing.checks.count_pairs", lambda *_: pytest.fail("counted"))
+    monkeypatch.setattr("helpers.auditing.inputs.count_pairs", lambda *_: pytest.fail("counted"))
     result = run(*arguments.split(), "--json")
     assert result.exit_code != 0
     assert not result.stdout
     assert cause in result.stderr
     assert result.stderr.count("\n") == 1  # a progress bar ends no line
-
-
-def test_words_are_only_text_in_a_notebook():
-    page = h.audit(h.read_corpus([["<b>", "</pre>"]] * 9))._repr_html_()
-    assert "&lt;/pre&gt; + &lt;b&gt;" in page
-    assert page.count("<") == 4
 
 
 def test_paths_in_place_of_objects_are_refused():
@@ -186,7 +187,7 @@ def test_paths_in_place_of_objects_are_refused():
 
 
 @pytest.mark.parametrize("repeats", [0, 1])
-def test_a_floor_that_rises_with_noise_is_explained(repeats):
+def test_an_error_that_rises_with_noise_is_explained(repeats):
     text = [["new", "york"]] * 500 + [["new", "new"], ["york", "york"]] * repeats
     report = h.audit(h.read_corpus(text, min_count=1))
     assert ("can use a count of 0" in str(report)) == (repeats == 0)
@@ -218,18 +219,19 @@ def test_baselines_show_what_frequency_and_chance_earn(skewed):
     assert f"{score['pearson']:.2f} {score['low']:.2f} to" in " ".join(str(report).split())
 
 
-def test_vectors_that_it_trains_are_flagged_and_also_scored_held_out(skewed):
+def test_the_headline_for_vectors_that_it_trains_is_held_out(skewed):
     report = h.audit(skewed[0])
     real, shuffled = (report["baselines"][name] for name in ("observed", "shuffled"))
-    assert report["beyond_frequency"]["trained_on_scored_text"]
-    assert "trained on the text that scores them" in str(report)
+    assert report["beyond_frequency"]["trained_on_scored_text"] is False
+    assert report["beyond_frequency"]["pearson"] == real["held_out"]["value"]
+    assert f"{real['held_out']['value']:.2f} (" in report["summary"][2]
     assert shuffled["beyond_frequency"]["low"] > 0.3  # earned by fitting noise
     assert abs(shuffled["held_out"]["value"]) < 0.07
     assert real["held_out"]["low"] > 0.3
 
 
 def test_the_diagonal_baseline_shows_violations_that_rest_on_it():
-    sentences = [[a, b] for a in "abcd" for b in "abcd" if a != b] * 300
+    sentences = [[a, b] for a in "abcd" for b in "abcd" if a != b for _ in range(300)]
     found = h.audit(h.read_corpus(sentences))["baselines"]
     names = "observed", "shuffled", "shuffled_real_diagonal"
     assert [found[name]["sure"]["value"] for name in names] == [6, 0, 6]
@@ -245,8 +247,8 @@ def test_several_sets_of_vectors_are_compared_on_their_common_words(tmp_path):
         with pytest.warns(UserWarning, match="cover 3 of"):
             fit = h.regress(counts, h.read_vectors(name).select(["dog", "cat", "a"]))
         assert figures["word_slope"]["value"] == pytest.approx(fit.loc["word", "slope"])
-    assert "2 others" in run(*arguments).stdout
-    assert "capitals" in run(*arguments, "--vectors", "capitals").stderr
+    (tmp_path / "strangers").write_text("x 1 0\ny 3 1\n")
+    assert "strangers" in run(*arguments, "--vectors", "strangers").stderr
 
 
 def test_unit_vectors_leave_eq_24_not_defined(skewed):
@@ -258,7 +260,7 @@ def test_unit_vectors_leave_eq_24_not_defined(skewed):
 
 
 def test_a_band_across_sentences_is_audited_and_saved_counts_must_match():
-    band = "--window", 9, "--nearest", 7, "--within", "document"
+    band = "--window", 9, "--nearest", 7
     counts = h.count_pairs(h.read_corpus("text"), 9, nearest=7, within="document")
     corpus = report_of("text", *band)["corpus"]
     assert (corpus["pairs"], corpus["nearest"], corpus["within"]) == (
@@ -266,6 +268,8 @@ def test_a_band_across_sentences_is_audited_and_saved_counts_must_match():
         7,
         "document",
     )
+    printed = run("text", *band).stdout
+    assert "words 7 to 8 apart, within a document" in printed and "0.0061" not in printed
     assert "made at nearest 1" in run("saved", "--nearest", 2).stderr
 
 
