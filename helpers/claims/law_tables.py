@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from helpers.claims.laws import regress
 from helpers.model.priors import on_sphere
-from helpers.text.counts import Counts
+from helpers.text.counts import Counts, Floats
 from helpers.vectors.partition import log_mean_partition
 from helpers.vectors.table import Vectors
 
@@ -68,7 +67,7 @@ def slope_quotients(rows: pd.DataFrame) -> pd.DataFrame:
     return quotients.set_axis(["Eq. 24 ÷ Eq. 23", "Eq. 25 ÷ Eq. 23"], axis=1)
 
 
-def meeting_point(slopes: ArrayLike, intercepts: ArrayLike) -> float:
+def meeting_point(slopes: Floats, intercepts: Floats) -> float:
     """The x at which the heights of some straight lines have the least variance."""
     covariance = np.cov(slopes, intercepts)
     return float(-covariance[0, 1] / covariance[0, 0])

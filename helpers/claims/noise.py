@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.claims import intervals
-from helpers.claims.laws import observed_pairs, pair_dots
+from helpers.claims.laws import aligned, observed_pairs, pair_dots
 from helpers.text.cooccurrence import count_pairs
 from helpers.text.corpus import STOP, Corpus
 from helpers.text.counts import Counts, Floats, by_chance, half_count_pmi, smoothed_pmi
@@ -80,7 +80,7 @@ def correlation_variants(counts: Counts, vectors: Vectors, seed: int = 0) -> pd.
     j, i = np.unique(np.sort(draws, axis=0), axis=1)
     seen = counts.lower[i, j]
     expected = counts.total * np.exp(counts.log_p[i] + counts.log_p[j])
-    dots = pair_dots(vectors.select(counts.words).array, i, j)
+    dots = pair_dots(aligned(counts, vectors)[0], i, j)
     zero_if_unseen = np.where(seen > 0, counts.pmi_of(i, j, seen.clip(1)), 0)
     rows["unseen pairs at 0"] = intervals.correlation(i, j, dots, zero_if_unseen)
     rows["half a count added"] = intervals.correlation(i, j, dots, half_count_pmi(seen, expected))

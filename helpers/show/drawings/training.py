@@ -59,7 +59,8 @@ def word_map(vectors: Vectors, word: str) -> Plot:
 
     def marks(words: list[str], *style: Any, **more: Any) -> Trace:
         x, y = places[[vectors.index[each] for each in words]].T
-        return points(x, y, *style, **more | {"text": words})
+        more["text"] = words
+        return points(x, y, *style, **more)
 
     return plot(
         marks(vectors.words[:MAPPED], "", GREY, 4, opacity=0.5),
