@@ -69,9 +69,11 @@ def reals(
             culprit = numbers[~good][0].item()
     except (ValueError, OverflowError):
         pass
-    bounds = [" above 0"] * positive
-    bounds += [f" of at least {least:g}"] * math.isfinite(least)
-    bounds += [f" at most {most:g}"] * math.isfinite(most)
+    bounds = [" above 0"] if positive else []
+    if math.isfinite(least):
+        bounds.append(f" of at least {least:g}")
+    if math.isfinite(most):
+        bounds.append(f" at most {most:g}")
     kind = "whole" if whole else "finite"
     raise InputError(f"{name} must be a {kind} number{' and'.join(bounds)}, not {culprit!r:.60}.")
 

@@ -25,8 +25,9 @@ _MARKS = {  # UTF-32 first: its little-endian mark starts like UTF-16's
 
 def codec_of(head: bytes, encoding: str | None) -> str:
     """The encoding that a byte-order mark declares, or else the one asked for, or else UTF-8."""
+    codec = "utf-8" if encoding is None else encoding
     try:
-        "a".encode(codec := "utf-8" if encoding is None else encoding)
+        "a".encode(codec)
     except (LookupError, TypeError, ValueError):
         raise InputError(
             f"encoding must name a text encoding, such as 'cp1252', not {encoding!r}."
@@ -41,11 +42,13 @@ def decoded(stream: Stream, encoding: str | None, size: int = HEAD) -> Chunks:
     try:
         with io.TextIOWrapper(stream.file, codec, errors="surrogateescape") as file:
             while text := file.read(min(size, HEAD)):  # small pieces decode faster
-                yield (chunk := (text.replace(BOM, "") if BOM in text else text).encode())
+                chunk = (text.replace(BOM, "") if BOM in text else text).encode()
+                yield chunk
                 line += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == 0x0A))
     except UnicodeError as error:
-        known = isinstance(error, UnicodeEncodeError) and error.object[: error.start]
-        place = f"{line} or later" if known is False else line + known.count("\n")
+        place = f"{line} or later"
+        if isinstance(error, UnicodeEncodeError):
+            place = str(line + error.object.count("\n", 0, error.start))
         raise InputError(
             f"{stream.name}, line {place}: this is not valid {codec.upper()}. Name the file's "
             "encoding with the option encoding (--encoding), such as cp1252 for Western text."
@@ -86,7 +89,8 @@ def batched(pieces: Chunks, size: int = BLOCK) -> Chunks:
     batch, held = [], 0
     for piece in pieces:
         batch.append(piece)
-        if (held := held + len(piece)) >= size:
+        held += len(piece)
+        if held >= size:
             yield b"".join(batch)
             batch, held = [], 0
     if held:

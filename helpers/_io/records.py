@@ -1,11 +1,9 @@
-"""The text column of JSON, of CSV or TSV, and of parquet files. Each row is one text."""
+"""The text column of JSON and of parquet files. Each row is one text."""
 
-import csv
 import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, islice, product
+from itertools import chain, islice
 from typing import Any
 
 import regex
@@ -17,13 +15,11 @@ from helpers.errors import InputError, explained
 
 Texts = Iterator[str]
 
-TABLE_NAME = re.compile(r"(?i)\.[ct]sv(\.\w+)?$")
-_AS_PLAIN = 'or read the file as plain text with --column "".'
+AS_PLAIN = 'or read the file as plain text with --column "".'
 _STRING = rb'"(?:[^"\\\n]++|\\["\\/bfnrtu])*+"'
 _OPENING = re.compile(rb"(\s*\[)*+\s*\{\s*%s\s*:|(\s*\[)++\s*%s\s*[,\]]" % (_STRING, _STRING))
 _STRINGS = regex.compile(rb"(?:\s*+(?:%s|null) *(?:\n|\Z))++\s*" % _STRING)
 _NO_VALUE = re.compile(rb"\s*$|#|//|```")
-_COLUMN_NAME = re.compile(r"([^\W\d][\w .:/()#%-]{0,40}(?<![.:]))?")
 
 
 def is_json(head: bytes) -> bool:
@@ -35,12 +31,34 @@ def is_json(head: bytes) -> bool:
 
 
 def json_rows(name: str, lines: Chunks, column: str) -> Texts:
-    """The text of each line's value or, if the file is one array, of each item."""
+    """The text of each line's value or, if the file is one value, of each record in it."""
     values = _json_values(name, lines)
     first = list(islice(values, 2))
-    if len(first) == 1 and isinstance(array := first[0][1], list) and not _are_tokens(array):
-        first = [(f"{name}, item {number}", item) for number, item in enumerate(array, 1)]
+    if len(first) == 1:
+        [(_, whole)] = first
+        if isinstance(whole, list):
+            items = [] if _are_tokens(whole) else whole
+        else:
+            items = list(_records_in(whole, column))
+        first = [(f"{name}, item {k}", item) for k, item in enumerate(items, 1)] or first
     return (_text(place, value, column) for place, value in chain(first, values))
+
+
+def _records_in(value: Any, column: str) -> Iterator[Any]:
+    """The outermost records that have the column, in any of the layouts of pandas' ``to_json``."""
+    if isinstance(value, dict):
+        cells = [value[key] for key in value if key.strip().casefold() == column.casefold()]
+        names, data = value.get("columns"), value.get("data")
+        if cells:
+            yield from cells[0].values() if isinstance(cells[0], dict) else [value]
+        elif isinstance(names, list) and isinstance(data, list):
+            rows = (row for row in data if isinstance(row, list))
+            yield from (dict(zip(map(str, names), row, strict=False)) for row in rows)
+        else:
+            yield from _records_in(list(value.values()), column)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _records_in(item, column)
 
 
 def _json_values(name: str, lines: Chunks) -> Iterator[tuple[str, Any]]:
@@ -58,7 +76,7 @@ def _json_values(name: str, lines: Chunks) -> Iterator[tuple[str, Any]]:
             raise InputError(
                 f"{name}, line {number}: expected a whole JSON object, list or string on each "
                 f"line, or one array of at most {MAX_RECORD:,} bytes. Check that it is not cut "
-                f"off, {_AS_PLAIN}"
+                f"off, {AS_PLAIN}"
             ) from error
 
 
@@ -70,7 +88,7 @@ def _text(place: str, value: Any, column: str) -> str:
         return (" " if _are_tokens(value) else "\n").join(_text(place, x, column) for x in value)
     record = value if isinstance(value, dict) else {}
     names = [key for key in record if isinstance(record[key], str | list | None)]
-    text = _text(place, record[names[_find(place, column, names)]], column)
+    text = _text(place, record[names[find_column(place, column, names)]], column)
     if record.keys() >= {"id", "url", "title"}:  # WikiExtractor's
         return clean_extracted(text.encode(errors="replace")).decode(errors="replace")
     return text
@@ -80,47 +98,6 @@ def _are_tokens(items: list[Any]) -> bool:
     """Whether a list holds single words, all but a few, and not paragraphs or further lists."""
     strings = all(isinstance(item, str) for item in items)
     return strings and len(" ".join(items).split()) < 1.5 * sum(map(bool, items))
-
-
-def table_layout(name: str, head: bytes, column: str) -> tuple[int, dict[str, Any]] | None:
-    """How many lines stand above a table's header, and how ``csv`` reads it. None for prose."""
-    lines, called = head.decode(errors="replace").split("\n", 200)[:200], TABLE_NAME.search(name)
-    for above, mark in product(range(min(10, len(lines))), "\t,;|"):
-        with suppress(csv.Error):
-            names = next(csv.reader([lines[above]], delimiter=mark))
-            names = [cell.strip() for cell in names] if called else names
-            named = column.casefold() in map(str.casefold, names)
-            headed = sum(map(bool, names)) > 1 and all(map(_COLUMN_NAME.fullmatch, names))
-            sure = named and len(names) > 1 and (headed or called or not above)
-            if not (sure or headed or (named and not above and mark == ",")):
-                continue
-            # Many writers of TSV quote nothing, so that a cell may open with a quotation.
-            bare = mark == "\t" and re.search(rb'[\n\t]"([^"]|"")*+"[^\t\r\n]', head)
-            dialect: Any = {"delimiter": mark} | ({"quoting": csv.QUOTE_NONE} if bare else {})
-            rows = list(islice(filter(any, csv.reader(lines[above + 1 :], **dialect)), 20))
-            if sure or {len(row) for row in rows[:-1] or rows} == {len(names)}:
-                return above, dialect
-    return None
-
-
-def table_rows(name: str, lines: Chunks, column: str, above: int, dialect: Any) -> Texts:
-    """The text of each row of CSV or TSV. Empty rows, and the header if it recurs, are skipped."""
-    csv.field_size_limit(MAX_RECORD)
-    texts = map(bytes.decode, islice(lines, above, None))
-    rows = csv.reader(texts, strict=True, skipinitialspace=True, **dialect)
-    try:
-        header = next(rows)
-        at = _find(name, column, header)
-        for row in rows:
-            if "".join(row).strip() and row != header:
-                if len(row) <= at or any(row[len(header) :]):
-                    raise csv.Error("it is not as wide as the header")
-                yield row[at]
-    except csv.Error as error:
-        place = f"{name}, line {above + rows.line_num}"
-        raise InputError(
-            f"{place}: not a row of the table ({error}). Mend its quotes, {_AS_PLAIN}"
-        ) from error
 
 
 def parquet_rows(stream: Stream, column: str) -> Texts:
@@ -133,19 +110,19 @@ def parquet_rows(stream: Stream, column: str) -> Texts:
     with explained(damaged, "Download or copy it again.", pa.ArrowException, OSError, UnicodeError):
         table = pq.ParquetFile(stream.file, buffer_size=1 << 20)
         names = [f.name for f in table.schema_arrow if re.search("string|binary", str(f.type))]
-        chosen = [names[_find(stream.name, column, names)]]
+        chosen = [names[find_column(stream.name, column, names)]]
         for batch in table.iter_batches(512, columns=chosen, use_threads=False):
             for cell in batch.column(0).to_pylist():
                 yield cell.decode() if isinstance(cell, bytes) else _text(stream.name, cell, column)
 
 
-def _find(place: str, column: str, names: list[str]) -> int:
+def find_column(place: str, column: str, names: list[str]) -> int:
     """The place of the one name that is ``column``, exactly or but for case and spaces."""
     found = [k for k, name in enumerate(names) if name == column]
     found = found or [k for k, x in enumerate(names) if x.strip().casefold() == column.casefold()]
     if len(found) != 1:
         raise InputError(
             f"{place}: there is {'more than one' if found else 'no'} text column {column!r}. "
-            f"Choose one with the option column (--column), among {names[:20]}, {_AS_PLAIN}"
+            f"Choose one with the option column (--column), among {names[:20]}, {AS_PLAIN}"
         )
     return found[0]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helpers._io.downloads import catalogue, fetch
 from helpers._io.files import StrPath, as_path
-from helpers._io.streams import hidden
+from helpers._io.streams import are_counts, hidden, reading
 from helpers.errors import InputError, explained
 
 
@@ -15,7 +15,7 @@ def resolve(source: StrPath | Iterable[StrPath]) -> list[Path]:
     """The files of a catalogue name, file, folder or glob, or of a list of these, in order.
 
     A catalogue name wins over a file of that name, for which write ``./text8``. A file that is
-    reached twice, by any path or link, is read once.
+    reached twice, by any path or link, is read once. Saved counts are not among a folder's texts.
     """
     several = isinstance(source, Iterable) and not isinstance(source, str | bytes)
     items = list(source) if several and isinstance(source, Iterable) else [source]
@@ -52,7 +52,10 @@ def _resolve(item: object) -> list[Path]:
     if isinstance(item, str) and item in catalogue():
         return fetch(item, "corpus")
     name = str(as_path(item))
-    matches = [name] if os.path.lexists(name) else glob.glob(name, recursive=True)
+    if os.path.lexists(name):
+        matches = [name]
+    else:
+        matches = [match for match in glob.glob(name, recursive=True) if not _is_system(match)]
     if not matches:
         raise InputError(
             f"{name}: no such file or folder, and nothing matches it. Check the path, or give "
@@ -62,7 +65,20 @@ def _resolve(item: object) -> list[Path]:
     files = [file for match in sorted(map(Path, matches)) for file in _walk(match, seen)]
     if not files:
         raise InputError(f"{name}: the folder is empty, hidden files apart. Check the path.")
-    return files
+    return [file for file in files if not _holds_counts(file)] or files
+
+
+def _is_system(match: str) -> bool:
+    """Whether a glob has caught a system's file. It catches a dot file only by asking for it."""
+    name = Path(match).name
+    return hidden(name) and not name.startswith(".")
+
+
+def _holds_counts(path: Path) -> bool:
+    if not path.is_file():  # a pipe would lose what is read here
+        return False
+    with reading(path) as file:
+        return are_counts(file.read(64))
 
 
 def _walk(path: Path, seen: set[str]) -> Iterator[Path]:

@@ -17,7 +17,9 @@ from helpers.errors import InputError
 
 HEAD = 1 << 16  # formats are recognised from this many bytes
 PARQUET = rb"PAR1[\x00-\x08\x15]"
-_MAX_DEPTH = 4
+_SYSTEM_NAMES = re.compile(  # those with one underscore come with a folder of parquet files
+    r"__MACOSX|Thumbs\.db|desktop\.ini|_(common_)?metadata|_SUCCESS|_(started|committed)_\d+"
+)
 _COMPRESSED: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh[1-9](1AY&SY|\x17rE8P\x90)": lambda file: _Joined(file, bz2.BZ2Decompressor),
@@ -60,7 +62,12 @@ def looks_like(head: bytes) -> str | None:
 
 def hidden(name: str) -> bool:
     """Whether a file's name marks it as the system's and not the user's."""
-    return name != ".." and (name[0] == "." or name in ("__MACOSX", "Thumbs.db", "desktop.ini"))
+    return (name.startswith(".") and name != "..") or bool(_SYSTEM_NAMES.fullmatch(name))
+
+
+def are_counts(head: bytes) -> bool:
+    """Whether a file starts as ``Counts.save`` starts one."""
+    return head[30:47] == b"counts_header.npy"
 
 
 @contextmanager
@@ -88,7 +95,7 @@ def streams(file: io.BufferedReader) -> Iterator[Stream]:
         return
     with zipfile.ZipFile(file) as archive:
         if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            raise InputError(f"{file.name}: an office document or e-book. Save it as plain text.")
+            raise InputError(f"{file.name}: an office document or e-book. Save it as text or CSV.")
         for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
             if member.flag_bits & 1:
                 raise InputError(f"{file.name}: the archive needs a password. Unpack it first.")
@@ -97,18 +104,20 @@ def streams(file: io.BufferedReader) -> Iterator[Stream]:
 
 
 def _unpacked(name: str, file: Any) -> Stream:
-    for _ in range(_MAX_DEPTH):
-        file = io.BufferedReader(file, HEAD)
-        head = file.peek(HEAD)
-        unpack = next((new for magic, new in _COMPRESSED.items() if re.match(magic, head)), None)
-        if unpack is None:
-            return Stream(name, head, file)
-        file = unpack(file)
-    raise InputError(f"{name}: it is compressed {_MAX_DEPTH} times or more. Unpack it first.")
+    file = io.BufferedReader(file, HEAD)
+    for magic, unpack in _COMPRESSED.items():
+        if re.match(magic, file.peek(HEAD)):
+            file = io.BufferedReader(unpack(file), HEAD)
+            break
+    return Stream(name, file.peek(HEAD), file)
 
 
 class _Joined(io.BufferedIOBase):
-    """Streams laid end to end. ``bz2.open`` and ``lzma.open`` skip a damaged one in silence."""
+    """Streams laid end to end. Each must be whole.
+
+    ``bz2.open`` and ``lzma.open`` end in silence at a damaged later stream, and so do xopen,
+    smart_open and fsspec, which call them.
+    """
 
     def __init__(self, file: IO[bytes], new: Callable[[], Any]) -> None:
         self._file, self._new, self._engine = file, new, new()

@@ -6,14 +6,15 @@ The readers leave a word's undecodable bytes in it, as surrogates, for ``read_ve
 import gzip
 import io
 import re
+import string
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from itertools import chain, islice, takewhile
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from helpers._io import vector_tables
 from helpers._io.decoding import BLOCK, MAX_RECORD, codec_of
 from helpers._io.files import StrPath, replacing
 from helpers._io.streams import Stream
@@ -23,8 +24,8 @@ Rows = tuple[list[str], NDArray[np.float32]]
 Line = tuple[int, bytes]
 
 _HEADER = re.compile(rb"(?!\t)\s*(\d{1,30})[ \t]+(\d{1,30})[ \t\r]*\n")
-_NUMBER = re.compile(rb"(?i:[-+]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[-+]?\d++)?|nan|inf(?:inity)?))")
-_TEXT_ROW = re.compile(rb"[^\n]{1,100}?([ \t,]%s){2,}+[ ,.e+-]*" % _NUMBER.pattern)
+_NUMBER = re.compile(vector_tables.NUMBER.encode())
+_TEXT_ROW = re.compile(rb"([^\n]{1,100}?)(?:[ \t,]%s){2,}+[ ,.e+-]*" % _NUMBER.pattern)
 # Binary rows do not say where a phrase ends. It is at the first space that is followed by plausible
 # floats (zero, or 1e-11 to 1e6) and then by a word. Bytes read from the wrong place are seldom so.
 _BINARY_WORD = rb"""(?sx) (?:\ ?\r?\n)*+ (?:
@@ -49,7 +50,9 @@ def are_vectors(head: bytes) -> bool:
     """Whether a file is binary vectors, or its lines are words and numbers as no prose's are."""
     rows = head.strip().splitlines()[1:21]
     numeric = _HEADER.match(head) or all(re.search(rb"\d\.\d", row) for row in rows)
-    return is_binary(head) or bool(rows and numeric and all(map(_TEXT_ROW.fullmatch, rows)))
+    found = [_TEXT_ROW.fullmatch(row) for row in rows] if numeric else []
+    single_words = sum(b" " not in row[1] for row in found if row)
+    return is_binary(head) or (all(found) and 2 * single_words > len(found))
 
 
 def binary_rows(stream: Stream, limit: int | None, encoding: str | None) -> Rows:
@@ -94,7 +97,7 @@ def text_rows(stream: Stream, limit: int | None, encoding: str | None) -> Rows:
     array = np.frombuffer(values, np.float32).reshape(-1, dim)
     # GloVe's trainer ends with a row for unknown words, which its header does not count.
     if count is None:
-        if words[-1] == "<unk>" and next(rows, None) is None:
+        if (words[-1] == "<unk>" or _is_total(words[-1], array)) and next(rows, None) is None:
             return words[:-1], array[:-1]
     elif len(words) < min(count, limit or count):
         raise _miscount(f"{name}, line {last + 1}", count, f"{len(words):,}")
@@ -105,58 +108,73 @@ def text_rows(stream: Stream, limit: int | None, encoding: str | None) -> Rows:
     return words, array
 
 
-def _lines(stream: Stream, codec: str) -> Iterator[Line]:
-    """The lines that are not blank, as UTF-8, with their numbers."""
+def _is_total(word: str, array: NDArray[np.float32]) -> bool:
+    """Whether the last row is a spreadsheet's sum of the others."""
+    named = word.lower() == "total" and len(array) > 2
+    return named and np.allclose(array[-1], array[:-1].sum(axis=0, dtype=float), atol=1e-3)
+
+
+def _lines(stream: Stream, codec: str) -> Iterator[vector_tables.Line]:
+    """The lines that are not blank, with their numbers."""
     with io.TextIOWrapper(stream.file, codec, errors="surrogateescape") as file:
         for number, text in enumerate(iter(lambda: file.readline(MAX_RECORD), ""), 1):
-            if line := text.encode(errors="surrogateescape").rstrip():
+            if line := text.rstrip(string.whitespace):
                 yield number, line
 
 
-def _layout(name: str, rows: Iterator[Line]) -> tuple[int | None, int, Iterator[Line]]:
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
+
+
+def _layout(
+    name: str, lines: Iterator[vector_tables.Line]
+) -> tuple[int | None, int, Iterator[Line]]:
     """The number of rows if a header gives it, the dimension, and the rows, spaced as GloVe's."""
-    if not (top := list(islice(rows, 20))):
+    lines = vector_tables.whole_rows(lines)
+    top = list(islice(lines, 40))
+    if not top:
         raise InputError(f"{name}: the file is empty. Download or write it again.")
-    if header := _HEADER.fullmatch(top[0][1] + b"\n"):
-        return int(header[1]), _dimension(name, int(header[2])), chain(top[1:], rows)
-    if table := re.search(rb"([\t,;]) ?[^\s,;]+(,\d+)?\1 ?[^\s;]+$", top[-1][1]):
-        spaced = partial(_spaced, table[1])
-        top, rows = list(map(spaced, top)), map(spaced, rows)
-    if table and re.match(rb"\d+ +[^-+.\d ]", top[-1][1]):
-        raise InputError(f"{name}: a column of row numbers comes first. Save it with index=False.")
-    if len(top) > 1 and _names_columns(top[0][1].split(), top[1][1], bool(table)):
+    count = dim = None
+    if header := _HEADER.fullmatch(_encoded(top[0][1]) + b"\n"):
+        count, dim = int(header[1]), _dimension(name, int(header[2]))
         del top[0]
-    firsts = [text.split()[0] for _, text in top]
+
+    as_promised = any(_count_numbers(_encoded(text)) == dim for _, text in top)
+    table = None if as_promised else vector_tables.find_table(name, top)
+    if table and dim in (None, len(table.values)):
+        dim = _dimension(name, len(table.values))
+        rows = (
+            (number, _encoded(word or " ").replace(b" ", _SPACE) + b" " + _encoded(values))
+            for number, word, values in vector_tables.table_rows(name, table, chain(top, lines))
+        )
+    else:
+        rows = ((number, _encoded(text)) for number, text in chain(top, lines))
+    if count is not None and dim is not None:
+        return count, dim, rows
+
+    first_rows = list(islice(rows, 20))
+    firsts = [text.split()[0] for _, text in first_rows]
     if all(map(_NUMBER.fullmatch, firsts)) and b"." in b"".join(firsts):
         raise InputError(f"{name}: it has numbers and no words. Start each row with its word.")
-    first = next((row for row in top if not row[1][:1].isspace()), top[0])
-    if not (dim := _count_numbers(first[1])):
-        raise _bad_row(name, *first, "numbers")
-    return None, _dimension(f"{name}, line {first[0]}", dim), chain(top, rows)
+    if dim is None:
+        if _is_header(top):
+            del first_rows[0]
+        first = next((row for row in first_rows if not row[1][:1].isspace()), first_rows[0])
+        if not _count_numbers(first[1]):
+            raise _bad_row(name, *first, "numbers")
+        dim = _dimension(f"{name}, line {first[0]}", _count_numbers(first[1]))
+    return None, dim, chain(first_rows, rows)
 
 
-def _spaced(mark: bytes, row: Line) -> Line:
-    """A row of CSV or TSV, with its word unquoted and spaces between its numbers."""
-    if not (cells := re.fullmatch(rb'("(?:[^"]|"")*+"|.*?)%s(.*)' % mark, row[1])):
-        return row
-    word, numbers = cells.groups()
-    if re.fullmatch(rb'".+"', word):
-        word = word[1:-1].replace(b'""', b'"')
-    numbers = numbers.replace(mark, b" ").replace(b",", b".").replace(b'"', b"")
-    return row[0], (word or b" ").replace(b" ", _SPACE) + b" " + numbers
-
-
-def _names_columns(cells: list[bytes], following: bytes, table: bool) -> bool:
-    """Whether a first row is a header: names, or the columns' numbers where no vector is likely."""
-    dim = _count_numbers(following)
-    if not any(map(_NUMBER.fullmatch, cells)):
-        return dim > 0 and len(cells) in (dim, dim + 1)
-    titled = len(cells) == dim or cells[0].lower() in (b"word", b"token", b"term", _SPACE)
-    if titled and table:  # a spreadsheet may show the columns' numbers as 0.0 and 1.0
-        cells = [re.sub(rb"\.0+$", b"", cell) for cell in cells]
-    counted = cells[-dim:] in ([b"%d" % (k + start) for k in range(dim)] for start in (0, 1))
-    decimals = b"." in following[1:]
-    return counted and ((table or decimals) if titled else (decimals and dim > 3))
+def _is_header(top: list[vector_tables.Line]) -> bool:
+    """Whether the first of these lines, which spaces divide, names the columns of the second."""
+    if len(top) < 2:
+        return False
+    cells, following = top[0][1].split(), top[1][1]
+    dim = _count_numbers(_encoded(following))
+    return len(cells) <= dim + 1 and vector_tables.names_columns(
+        cells, dim, "." in following[1:], False
+    )
 
 
 def write_word2vec(path: StrPath, words: list[str], array: ArrayLike) -> None:

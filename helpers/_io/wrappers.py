@@ -1,14 +1,11 @@
 """What is not the author's text: Wikipedia's leftover markup and a book's licence."""
 
 import re
-from collections.abc import Callable
 from itertools import chain, pairwise
 
 from helpers._io.decoding import Chunks
 from helpers._io.markup import INLINE_TAGS, unescaped
-from helpers._io.streams import HEAD
-
-Warn = Callable[[str, str], object]  # is told a file's name and what is amiss
+from helpers.errors import InputError
 
 DOCUMENT = b"\xff"  # stands where a document begins: no UTF-8 text holds this byte
 
@@ -22,6 +19,7 @@ _TAG = re.compile(
 _INSTEAD = {None: DOCUMENT + b" "} | dict.fromkeys(INLINE_TAGS, b"")  # by default a space
 _PLACEHOLDERS = rb"formula_\d+", rb"codice_\d+", rb"__[A-Z]+__"
 WIKI40B = re.compile(rb"_(?:START_(?:ARTICLE|SECTION|PARAGRAPH)|NEWLINE)_")
+_MAX_LICENCE = 40_000  # bytes: one book's footer and the next one's header
 # The group is set by a mark that opens a book, whose title may run on. The others close one.
 _BOOK_MARK = re.compile(
     rb"(?im)^ *(?:(\*{3} *START OF (?:\w+ ){0,2}PROJECT GUTENBERG(?:[^*\n]*+(?:\n[^*\n]++){1,2}\*)?"
@@ -86,17 +84,18 @@ def is_gutenberg(head: bytes) -> bool:
     return any(mark[1] and head[mark.end() :].strip() for mark in marks)
 
 
-def without_licence(name: str, paragraphs: Chunks, warn: Warn) -> Chunks:
+def without_licence(name: str, paragraphs: Chunks) -> Chunks:
     """Keep what lies between the start and end marks of one Gutenberg book, or of several."""
-    inside, skipped, most = False, 0, 0
+    inside, skipped = False, 0
     for block in paragraphs:
         parts = _BOOK_MARK.split(block)
         for text, opens in zip(parts[::2], [inside, *parts[1::2]], strict=True):
             inside = bool(opens)
             skipped = 0 if inside else skipped + len(text)
-            most = max(most, skipped)
             if inside:
                 yield text
-    if most > HEAD:
-        cause = "more than a licence was skipped outside Project Gutenberg's START and END marks"
-        warn(name, f"{cause}. Put any other text in a file of its own.")
+            elif skipped > _MAX_LICENCE:
+                raise InputError(
+                    f"{name}: more than a licence lies outside Project Gutenberg's START and END "
+                    "marks. Put the other text in a file of its own."
+                )

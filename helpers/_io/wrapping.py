@@ -34,7 +34,8 @@ def looks_wrapped(head: bytes) -> bool:
     breaks = [(line, following) for line, following in pairwise(lines) if line and following]
     if len(breaks) < 2:
         return False
-    margin = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
+    lengths = sorted(len(line) for line, _ in breaks)
+    margin = lengths[-1 - (len(lengths) + 5) // 10]  # a tenth may overrun it
     if not 30 <= margin <= 150 or not _PUNCTUATED.search(text):
         return False
     reach = margin if len(breaks) < 10 else 0.9 * margin  # a PDF's letters differ in width

@@ -25,8 +25,10 @@ reading_options = together(
     click.option("--min-count", type=int, help="Least count of a word. [default: by corpus size]"),
     click.option("--tokenize", type=click.Choice(TOKENIZERS), help="[default: words]"),
     click.option("--encoding", help="The text's encoding, if it is not UTF-8."),
-    click.option("--unwrap/--no-unwrap", default=None, help="Join hard-wrapped lines."),
-    click.option("--column", help="The text's field in JSON or a table. [default: text]"),
+    click.option(
+        "--unwrap/--no-unwrap", default=None, help="Join wrapped lines. [default: detected]"
+    ),
+    click.option("--column", help="The text column's name, or its number. [default: text]"),
 )
 study_options = together(
     click.option("--vectors-encoding", help="The vectors' encoding, if it is not UTF-8."),

@@ -30,6 +30,7 @@ def count_on_cluster(
     """``count_pairs(read_corpus(source), **band)`` on workers that see the same files."""
     whole("min_count", 1 if min_count is None else min_count)
     paths = [path.absolute() for path in resolve(source)]
+    options["verbatim"] = tokenize != "words"
 
     def read(path: StrPath, notes: list[Any]) -> Corpus | None:
         blocks = file_blocks([path], warn=lambda *note: notes.append(note), **options)

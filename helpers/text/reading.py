@@ -57,8 +57,8 @@ def read_corpus(
     unwrap
         Whether to join the lines of hard-wrapped paragraphs. By default, if a file looks so.
     column
-        The field that holds the text in JSON, CSV, TSV and parquet. With ``""``, what looks like
-        JSON, CSV or TSV is read as plain text.
+        The field that holds the text in JSON, CSV, TSV and parquet, or its number, such as ``"2"``,
+        in a table with no header. With ``""``, JSON, CSV and TSV are read as plain text.
 
     Examples
     --------
@@ -81,7 +81,7 @@ def read_corpus(
         names = cast(list[StrPath], [*head, *items])
         name = ", ".join(map(str, names[:3])) + ", …" * (len(names) > 3)
         blocks: Iterable[Block] = file_blocks(
-            names, encoding=encoding, unwrap=unwrap, column=column
+            names, encoding=encoding, unwrap=unwrap, column=column, verbatim=tokenize != "words"
         )
     else:
         name, tokenize = "The token lists", "lines"
@@ -178,9 +178,9 @@ def _normalised(lexicon: Lexicon) -> tuple[Lexicon, Ids]:
 
 
 def _require_spaces(name: str, lexicon: Lexicon, counts: NDArray[np.int64]) -> None:
-    """Refuse a text if a fifth of it is in whole clauses that were taken for words."""
+    """Refuse a text if a third of it is in whole clauses that were taken for words."""
     sizes = lexicon.lengths * counts
-    limit = sizes.sum() / 5
+    limit = sizes.sum() / 3
     suspects = np.flatnonzero((lexicon.first_bytes >= 0xE0) & (lexicon.lengths >= 15))
     if sizes[suspects].sum() <= limit:
         return

@@ -16,6 +16,19 @@ from helpers.errors import InputError, explained, whole
 from helpers.vectors import hub
 from helpers.vectors.table import Vectors
 
+_ANY_FORMAT = "Give word2vec text or binary, GloVe text, a fastText .vec file or CSV."
+_REMEDIES = {
+    "a Python pickle": (
+        "Opening one can run any code. If it is gensim's and you trust it, convert it in Python: "
+        "import gensim; m = gensim.utils.SaveLoad.load({path!r}); "
+        "getattr(m, 'wv', m).save_word2vec_format('vectors.txt')"
+    ),
+    "a fastText model": (
+        "Give its .vec file, or convert it in Python: import gensim; "
+        "gensim.models.fasttext.load_facebook_vectors({path!r}).save_word2vec_format('vectors.txt')"
+    ),
+}
+
 
 def read_vectors(source: Any, *, limit: int | None = None, encoding: str | None = None) -> Vectors:
     r"""Read word vectors, the :math:`v_w` of the model, whose format is told by their content.
@@ -24,8 +37,8 @@ def read_vectors(source: Any, *, limit: int | None = None, encoding: str | None 
     ----------
     source
         A catalogue name such as ``"glove-6b-50"``; the path of a word2vec file (text or binary),
-        a GloVe text file, a fastText ``.vec`` file, CSV or TSV, compressed or not; gensim's
-        ``KeyedVectors``; or a language model, as ``"hf:NAME"`` or as its folder.
+        a GloVe text file, a fastText ``.vec`` file or a table with a column of words, compressed
+        or not; gensim's ``KeyedVectors``; or a language model, as ``"hf:NAME"`` or its folder.
     limit
         Read only this many rows from the top, where the commonest words usually are.
     encoding
@@ -38,11 +51,11 @@ def read_vectors(source: Any, *, limit: int | None = None, encoding: str | None 
 
     Examples
     --------
-    >>> import pathlib, tempfile
+    >>> import helpers as h, pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = pathlib.Path(folder, "vectors.txt")
     ...     _ = path.write_text("the 1 2\nof 3 4\n")
-    ...     vectors = read_vectors(path)
+    ...     vectors = h.read_vectors(path)
     >>> vectors.words, vectors["of"].tolist()
     (['the', 'of'], [3.0, 4.0])
     """
@@ -81,10 +94,8 @@ def _from_file(source: StrPath, limit: int | None, encoding: str | None) -> vect
             raise InputError(f"{path}: the archive holds {held}. Give one file of vectors.")
         [stream] = found
         if kind := looks_like(stream.head):
-            raise InputError(
-                f"{stream.name}: this is {kind}, not a file of vectors. "
-                "Give word2vec text or binary, GloVe text, a fastText .vec file or CSV."
-            )
+            remedy = _REMEDIES.get(kind, _ANY_FORMAT).format(path=str(path))
+            raise InputError(f"{stream.name}: this is {kind}, which is not read. {remedy}")
         binary = vector_rows.is_binary(stream.head)
         read = vector_rows.binary_rows if binary else vector_rows.text_rows
         words, array = read(stream, limit, encoding)

@@ -168,7 +168,7 @@ def test_a_sentence_a_line_is_left_alone(read):
 
 
 def test_much_text_after_a_licence_is_not_skipped_silently(read):
-    with pytest.warns(UserWarning, match="skipped"):
+    with pytest.raises(InputError, match="more than a licence"):
         read(BOOK + WRAPPED * 100)
 
 
@@ -199,7 +199,7 @@ def test_a_broken_row_is_refused_by_line(read, row):
         read(f"id,text\n1,a\n{row}\n")
 
 
-@pytest.mark.parametrize("text", ["Well, text\nOh, no\n", "text\na, b\n", "1\tA cat.\n2\tA dog.\n"])
+@pytest.mark.parametrize("text", ["Well, text\nOh, no\n", "text\na, b\n", "\tA cat.\n\tA dog.\n"])
 def test_prose_with_commas_or_tabs_stays_prose(read, text):
     assert read(text) == text
 
@@ -223,6 +223,12 @@ SAVED = {
     "indented array": json.dumps(RECORDS, indent=2),
     "fenced array": f"```json\n{json.dumps(RECORDS, indent=2)}\n```\n",
     "array of strings": json.dumps(TEXTS, indent=2),
+    "wrapped array": json.dumps({"version": "1", "data": RECORDS}, indent=2),
+    "pandas json": pd.DataFrame(RECORDS).to_json(),
+    **{
+        f"pandas json by {orient}": pd.DataFrame(RECORDS).to_json(orient=orient, indent=1)
+        for orient in ("columns", "index", "split", "table")
+    },
     "array of token lists": json.dumps(TOKENS),
     "lines of strings": json_lines(*TEXTS),
     "lines of token lists": json_lines(*TOKENS),
@@ -244,7 +250,9 @@ def test_the_same_text_however_it_is_saved(read, form):
     assert lines(read(SAVED[form])) == ['One, "two"', "red café.", "Ça va; 3"]
 
 
-@pytest.mark.parametrize("form", ["csv", "array", "array of strings", "lines of strings"])
+@pytest.mark.parametrize(
+    "form", ["csv", "array", "pandas json", "array of strings", "lines of strings"]
+)
 def test_each_row_or_item_is_a_document(path, form):
     path.write_text(SAVED[form], encoding="utf-8")
     assert h.read_corpus(path).document_starts.tolist() == [0, 4]
@@ -259,12 +267,9 @@ def test_a_table_without_quoting_keeps_its_quotations(read):
     assert read('id\ttext\n1\t"No," I said.\n2\t"Why\n') == '"No," I said.\n"Why\n'
 
 
-def test_a_file_that_is_called_a_table_is_one_or_gets_a_warning(tmp_path):
+def test_a_file_that_is_called_a_table_is_one(tmp_path):
     (path := tmp_path / "a.CSV").write_text('id, text\n1, "a, b"\n')
     assert unmarked(path) == [b"a, b\n"]
-    path.write_text("1,It has no header.\n")
-    with pytest.warns(UserWarning, match="no header names a column 'text'"):
-        assert unmarked(path) == [b"1,It has no header.\n"]
 
 
 def test_a_column_is_not_ignored_in_silence(read):

@@ -2,9 +2,13 @@
 
 import textwrap
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from click.testing import CliRunner
 
 import helpers as h
+from helpers.cli.text import count
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -132,3 +136,90 @@ def test_text_without_spaces_is_refused_until_it_is_segmented(tokens, segmented)
         tokens(segmented.replace(" ", ""))
     assert tokens(segmented).startswith(segmented[:5])
     assert tokens(f"{PROSE} {segmented.replace(' ', '')[:20]}").startswith("the ferry")
+
+
+def conllu(*rows):
+    return "".join(f"{k}\t{form}\tlemma\tNOUN\tNN\t_\t0\troot\t_\t_\n" for k, form in rows)
+
+
+ANNOTATED = {
+    "srt": "1\n00:00:01,000 --> 00:00:02,500\nCome home\n\n"
+    "2\n00:00:03,000 --> 00:00:04,000\n{\\an8}<i>It is</i>\n12 [bell rings]\n",
+    "srt without blank lines": "1\n00:00:01,000 --> 00:00:02,500\nCome home\n"
+    "2\n00:00:03,000 --> 00:00:04,000\nIt is\n12\n",
+    "vtt": "WEBVTT - a title\nKind: captions\n\nNOTE a remark\n\nintro\n"
+    "00:01.000 --> 00:02.500 align:start\n<v Ann>Come home\n\n00:03.000 --> 00:04.000\nIt is 12\n",
+    "rolling vtt": "WEBVTT\n\n00:01.000 --> 00:02.500\n \nCome<00:01.500><c> home</c>\n\n"
+    "00:02.500 --> 00:02.510\nCome home\n \n\n"
+    "00:02.510 --> 00:04.000\nCome home\nIt<00:03.000><c> is 12</c>\n",
+    "sbv": "0:00:01.000,0:00:02.500\nCome home\n\n0:00:03.000,0:00:04.000\nIt is 12\n",
+    "conllu": "# sent_id = 1\n# text = Come home\n"
+    + conllu(("1-2", "Come"), (1, "Co"), (2, "me"), (3, "home"))
+    + "\n"
+    + conllu((1, "It"), ("1.1", "unsaid"), (2, "is"), (3, "12")),
+    "conll-2003": "-DOCSTART- -X- -X- O\n\nCome VB B-VP O\nhome NN B-NP B-LOC\n\n"
+    "It PRP B-NP O\nis VBZ B-VP O\n12 CD B-NP O\n",
+    "word and tag": "Come\tVERB\nhome\tNOUN\n\nIt\tPRON\nis\tAUX\n12\tNUM\n",
+    "penn": "Come/VB home/NN ./.\nIt/PRP is/VBZ 12/CD\n",
+    "brown": "\tCome/vb home/nr-tl ./.\n\n\tIt/pps is/bez 12/cd\n",
+    "stanford": "Come_VB home_NN ._.\nIt_PRP is_VBZ 12_CD\n",
+    "fasttext": "__label__pos __label__a-b Come home\n__label__neg It is 12\n",
+    "numbered lines": "1\tCome home\n2\tIt is 12\n",
+    "rows.csv": '17,"Come, home",pos\n18,It is 12,neg\n',
+    "scores.csv": "Come home,0.5,1.5\nIt is 12,2.5,3.5\n",
+    "labels.csv": "pos,Come home\npos,It is 12\n",
+    "rows.tsv": "ham\tCome home\t2024-01-02 10:00\nspam\tIt is 12\t2024-01-03 11:00\n",
+    "one column.csv": '"Come, home"\nIt is 12\n',
+}
+
+
+@pytest.mark.parametrize("name", ANNOTATED)
+def test_times_tags_and_labels_are_no_words(tokens, name):
+    assert tokens(ANNOTATED[name], name) == "come home | it is 12"
+
+
+def test_whitespace_leaves_tags_on_their_tokens(tokens):
+    assert tokens("the/DT cat/NN", tokenize="whitespace") == "the/DT cat/NN"
+    assert tokens("the/DT cat/NN") == "the cat"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a", "% draft\n\\documentclass{article}\nSome text", "LaTeX.*pandoc"),
+        ("a", "\\section{Method}\nWe \\emph{count}.", "LaTeX.*pandoc"),
+        ("a", "( (S (NP (DT the) (NN cat))))", "treebank"),
+        ("a.csv", "1,A title,Its long text.\n2,The next,More of it.\n", "no header.*3 'Its long"),
+        ("a.csv", "pos,good film\nneg,bad film\n", "by its number if the table has no header"),
+        ("a.csv", "1,Well, it is,pos\n2,It is not,neg\n3,No, no, no,neg\n", "differ in width"),
+    ],
+)
+def test_what_cannot_be_told_from_the_words_is_refused(tokens, name, text, cause):
+    with pytest.raises(h.InputError, match=cause):
+        tokens(text, name)
+
+
+def test_a_column_of_a_table_without_a_header_has_a_number(tokens):
+    table = "news,A title,Its text\nsport,The next,More of it\n"
+    assert tokens(table, "a.csv", column="3") == "its text | more of it"
+
+
+def test_what_lies_beside_parquet_files_is_not_read(tmp_path):
+    table = pa.table({"text": ["come home"]})
+    pq.write_table(table, tmp_path / "part.0.parquet")
+    for name in "_metadata", "_common_metadata":
+        collected = [pq.read_metadata(tmp_path / "part.0.parquet")] if name == "_metadata" else []
+        for metadata in collected:
+            metadata.set_file_path("part.0.parquet")
+        pq.write_metadata(table.schema, tmp_path / name, collected)
+    (tmp_path / "_SUCCESS").write_text('{"committer": "magic"}')
+    assert h.read_corpus(tmp_path).n_tokens == h.read_corpus(tmp_path / "*").n_tokens == 2
+
+
+def test_counts_saved_among_the_texts_are_not_text(tmp_path):
+    (tmp_path / "a.txt").write_text(PROSE)
+    command = [str(tmp_path), "--out", str(tmp_path / "o.counts")]
+    first, second = (CliRunner().invoke(count, command) for _ in range(2))
+    assert (first.exit_code, second.exit_code, second.output) == (0, 0, first.output)
+    with pytest.warns(UserWarning, match="saved counts"):
+        assert h.read_corpus(sorted(tmp_path.iterdir())).n_tokens == len(PROSE.split())

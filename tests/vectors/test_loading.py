@@ -1,4 +1,5 @@
 import bz2
+import csv
 import gzip
 import io
 import itertools
@@ -85,6 +86,57 @@ def test_every_form_gives_the_same_vectors(read, data, pack):
     assert read(pack(data), limit=1) == {"the": [1, 2]}
 
 
+FRAME = pd.DataFrame({"the": [0.5, -1.25, 1], "1990": [2.5, 0, 3], "of": [4.5, 5.5, -6]}).T
+WORDS_FIRST = FRAME.reset_index(names="word")
+WORDS_LAST = FRAME.assign(word=FRAME.index).reset_index(drop=True)
+CSV = "word,d1,d2,d3\n" + FRAME.to_csv(header=False)
+NUMBERED = WORDS_FIRST.set_axis([1, 2, 3]).set_axis(["word", "V1", "V2", "V3"], axis=1)
+AS_R = {"sep": " ", "quoting": csv.QUOTE_NONNUMERIC, "index_label": False}
+SAVED = {
+    "R": FRAME.add_prefix("V").to_csv(**AS_R),
+    "R without a header": FRAME.to_csv(header=False, **AS_R),
+    "R with row numbers": NUMBERED.to_csv(**AS_R),
+    "R without quotes": NUMBERED.to_csv(sep=" ", index_label=False),
+    "R's write.csv2": NUMBERED.to_csv(sep=";", decimal=",", quoting=csv.QUOTE_ALL),
+    "empty last rows": CSV + ",,,\n,,,\n",
+    "empty last columns": CSV.replace("\n", ",,\n"),
+    "Excel's hint": "sep=,\n" + CSV,
+    "a title": "My vectors\n\n" + CSV,
+    "a padded title": "My vectors,2024,,\n,,,\n" + CSV,
+    "a title and no header": "My vectors,,,\n" + FRAME.to_csv(header=False),
+    "the header again": CSV.replace("of,", "word,d1,d2,d3\nof,"),
+    "padded cells": CSV.replace(",", " , ").replace("the", " the"),
+    "row numbers": WORDS_FIRST.to_csv(),
+    "words last": WORDS_LAST.to_csv(index=False),
+    "words last, with row numbers": WORDS_LAST.to_csv(),
+    "words last, bare": WORDS_LAST.to_csv(index=False, header=False, sep="\t"),
+    "a part of speech": WORDS_FIRST.assign(pos=["det", "num", "det"]).to_csv(),
+    "a total": CSV + "Total,7.5,4.25,-2\n",
+    "counts": FRAME.assign(count=[9, 8, 7]).to_csv(),
+    "a space, then commas": "the 0.5,-1.25,1\n1990 2.5,0,3\nof 4.5,5.5,-6\n",
+    "a tab, then commas": "the\t0.5,-1.25,1\n1990\t2.5,0,3\nof\t4.5,5.5,-6\n",
+    "a comma, then spaces": "the,0.5 -1.25 1\n1990,2.5 0 3\nof,4.5 5.5 -6\n",
+    "lists": FRAME.apply(list, axis=1).rename("vector").to_csv(),
+    "arrays": 'word,vector\nthe,"[ 0.5 -1.25\n 1. ]"\n1990,[2.5 0. 3.]\nof,[ 4.5 5.5 -6. ]\n',
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_table_however_it_is_saved(read, form):
+    assert read(SAVED[form].encode()) == FRAME.T.to_dict("list")
+
+
+def test_one_row_with_commas_between_its_numbers(read):
+    assert read(b"cat 0.5,-1.25,1") == {"cat": [0.5, -1.25, 1]}
+
+
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+@pytest.mark.parametrize("words", [["the", ",", ";"], ['"a"', "b", '"'], ["1", "2", "3,5"]])
+def test_punctuation_among_spaced_words_makes_no_table(read, header, words):
+    rows = "".join(f"{word} 0.5 1.5\n" for word in words)
+    assert read((header + rows).encode()) == {word: [0.5, 1.5] for word in words}
+
+
 def test_a_first_vector_that_counts_upwards_is_no_header(read):
     assert list(read(b"the,0.0,1.0,2.0,3.0\nof,4.0,5.0,6.0,7.0\n")) == ["the", "of"]
 
@@ -116,6 +168,7 @@ def test_binary_words_may_hold_spaces(read, end, phrase, dim):
         b"3 2\nthe 1 2\n  5 6\nof 3 4\n",
         b"  5.5 6.5\nthe 1 2\nof 3 4\n",
         b"the,1,2\n ,5,6\nof,3,4\n",
+        b'the,1,2\n"\n",5,6\nof,3,4\n',
         binary({"the": [1, 2], " ": [5, 6], "of": [3, 4]}),
     ],
 )
@@ -182,14 +235,21 @@ def test_another_encoding_is_read_by_option(read):
         (binary(TABLE)[:-3], "row 2: expected 2 rows.*found 1"),
         (b"0.1\t0.2\t0.3\n-1\t0.5\t0.6\n", "no words"),
         (b"0.1,0.2,0.3\n", "no words"),
-        (b",word,0,1\n0,the,0.1,0.2\n1,of,0.3,0.4\n", "index=False"),
+        (b",the,of\n0,0.1,0.3\n1,0.2,0.4\n", "no words.*transpose"),
+        (b"word,d1,d2\ncat,0.5,1.5\ndog,,2\n", "line 3: expected a word and 2 numbers, found 1"),
+        (b"cat,about 1,2\ndog,1,2\nemu,3,4\n", "line 1: expected a word and 2 numbers"),
+        (b"word,d1,d2\ncat,1,2\ndog,1,(2)\nemu,3,(4)\n", "line 3: expected a word and 2"),
+        (b"word,d1,d2\ncat,,1.5\ndog,1,2\n", "line 2: expected a word and 2 numbers, found 1"),
+        (b"word,d1,d2\ncat,1,\ndog,1,2\nemu,3,4\n", "line 2: expected a word and 2 numbers"),
+        (b"cat,1,2\ndog,NA,2\nemu,3,4\nfox,5,6\ngnu,7,8\n", "line 2: expected a word and 2"),
+        (b"word,d1,d2\ncat,0.5,1.5\ndog,NA,2\n", "line 3: expected a word and 2"),
         (b"the,1,2\nof,3,4,5\nto,6,7\n", "line 2: expected a word and 2 numbers, found 3"),
         (b'\x08\0\0\0\0\0\0\0{"a":{}}', "a safetensors file"),
         (binary(TABLE) + b"more", "found more"),
         (binary({"a": [1, np.inf]}), "row 1: .*found inf"),
         (b"<!DOCTYPE html>\n<html>", "an HTML page"),
         (b"\xba\x16\x4f\x2f\x0c\0\0\0", "a fastText model"),
-        (b"\x80\x04\x95", "pickle"),
+        (b"\x80\x04\x95", "pickle.*gensim.*nameless.*save_word2vec_format"),
         (zipped(PLAIN, PLAIN), "several files"),
         (gzip.compress(PLAIN)[:-2], "cut off"),
         (b"\n", "empty"),
