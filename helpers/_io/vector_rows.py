@@ -52,7 +52,7 @@ def are_vectors(head: bytes) -> bool:
     numeric = _HEADER.match(head) or all(re.search(rb"\d\.\d", row) for row in rows)
     found = [_TEXT_ROW.fullmatch(row) for row in rows] if numeric else []
     single_words = sum(b" " not in row[1] for row in found if row)
-    return is_binary(head) or (all(found) and 2 * single_words > len(found))
+    return is_binary(head) or (all(found) and 2 * single_words >= len(found) > 0)
 
 
 def binary_rows(stream: Stream, limit: int | None, encoding: str | None) -> Rows:

@@ -48,7 +48,7 @@ def whole_rows(lines: Iterator[Line]) -> Iterator[Line]:
 
 def find_table(name: str, top: list[Line]) -> Table | None:
     """The table that starts with these lines. None if they are spaced as GloVe's, or no table."""
-    for mark in "\t,;| ":
+    for mark in "\t;|, ":  # beside the first three, a comma is a decimal one
         if 2 * sum(mark in text.lstrip(" ") for _, text in top) <= len(top):
             continue
         rows = [(number, _cells(text, mark)) for number, text in top]

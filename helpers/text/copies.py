@@ -67,7 +67,7 @@ def _joined(hashes: Hashes, starts: Places, ends: Places) -> Hashes:
     """A hash of each run ``hashes[start:end]``: a polynomial modulo 2⁶⁴, wherever the run lies."""
     powers = np.cumprod(np.full(len(hashes), _ODD, np.uint64))
     inverses = np.cumprod(np.full(len(hashes) + 1, pow(_ODD, -1, 2**64), np.uint64))
-    totals = _running_total(hashes * powers)
+    totals = _running_total(np.multiply(hashes, powers, dtype=np.uint64))
     return (totals[ends] - totals[starts]) * inverses[starts]
 
 
