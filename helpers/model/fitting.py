@@ -57,6 +57,10 @@ class Model(NamedTuple):
                 bar.update(length)
         return from_ids(self.words, documents.__iter__, 1, starts[:-1])
 
+    def either_way(self) -> "Model":
+        """A control: the same model, but with a reversible chain, which has no direction."""
+        return self._replace(chain=self.chain.either_way())
+
     def class_words(self, n: int = 6) -> pd.DataFrame:
         """Each class's ``share`` of the text, its ``n`` likeliest ``words`` and the ``next`` class.
 

@@ -13,6 +13,7 @@ from helpers.show.plots import Plot, Trace
 from helpers.text.corpus import GAP, STOP, Corpus
 
 DISTANCES = {"xaxis": {"tickvals": [1, 2, 4, 8, 32, 128, 512]}}
+ON_TOP = {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
 OTHER_LOOKS = [(show.GREEN, "dash"), (show.RED, "dot"), (show.PURPLE, "dashdot")]
 PART_LOOKS = {
     "topic": (show.ORANGE, "dash"),
@@ -43,30 +44,33 @@ def class_moves(model: Model) -> Plot:
     names = np.array(model.words, object)
     likeliest = names[np.argsort(-model.chain.says[:, :-1], axis=1, kind="stable")[:, :3]]
     rows = [f"{', '.join(words)} · {rank}" for rank, words in enumerate(likeliest, 1)]
-    columns = [f"{words[0]} · {rank}" for rank, words in enumerate(likeliest, 1)]
+    columns = [str(rank) for rank in range(1, len(rows) + 1)]
     style = {
-        "colorscale": [[0, "rgba(128,128,128,0.08)"], [0.5, show.SKY], [1, show.BLUE]],
-        "colorbar": {"title": {"text": "chance"}, "thickness": 8, "outlinewidth": 0, "xpad": 2},
+        "colorscale": [[0, "rgba(128,128,128,0.08)"], [0.35, show.SKY], [1, show.BLUE]],
+        "colorbar": {"title": {"text": "chance"}, "thickness": 8, "outlinewidth": 0} | ON_TOP,
         "z": model.chain.moves.round(2),
     }
-    axis = {"type": "category", "dtick": 1, "showgrid": False, "tickfont": {"size": 11}}
+    axis = {"type": "category", "dtick": 1, "showgrid": False, "tickfont": {"size": 10}}
     return show.plot(
-        show.trace("heatmap", "", x=columns, y=rows, zmin=0, zmax=0.8, xgap=1, ygap=1, **style),
+        show.trace("heatmap", "", x=columns, y=rows, zmin=0, zmax=1, xgap=1, ygap=1, **style),
         x="the next class",
         y="this class",
-        height=440,
+        height=460,
         layout={"xaxis": axis | {"tickangle": -90}, "yaxis": axis | {"autorange": "reversed"}},
     )
 
 
-def sentences(text: Corpus, n: int = 3) -> list[str]:
-    """The first sentences of 8 to 16 tokens in which at most a quarter are gaps."""
-    ids = text.ids()
-    pieces = (piece[piece != STOP] for piece in np.split(ids, np.flatnonzero(ids == STOP)))
-    readable = (p for p in pieces if 8 <= len(p) <= 16 and np.mean(p == GAP) <= 0.25)
-    names = np.array([*text.words, OTHER], object)  # a gap's id is −1
-    found = [" ".join(names[piece]) for piece in islice(readable, n)]
-    return found + [""] * (n - len(found))
+def sentences(texts: dict[str, Corpus], n: int = 3) -> pd.DataFrame:
+    """Each text's first sentences of 8 to 16 tokens that have at most one gap."""
+    rows = []
+    for name, text in texts.items():
+        ids = text.ids()
+        pieces = (piece[piece != STOP] for piece in np.split(ids, np.flatnonzero(ids == STOP)))
+        readable = (p for p in pieces if 8 <= len(p) <= 16 and np.sum(p == GAP) <= 1)
+        words = np.array([*text.words, OTHER], object)  # a gap's id is −1
+        found = [" ".join(words[piece]) for piece in islice(readable, n)]
+        rows += [(name, sentence) for sentence in found or ["(no such sentence)"]]
+    return pd.DataFrame(rows, columns=["model", "what it writes"]).set_index("model")
 
 
 def widest_gap(real: pd.DataFrame, written: pd.DataFrame) -> str:
