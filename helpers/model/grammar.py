@@ -45,7 +45,7 @@ def fit_chain(text: Symbols, topics: Topics, classes: int, rng: np.random.Genera
 
     The method is expectation-maximisation, with momentum in the logarithms. It reads tables of
     pairs and not whole sequences, so a round takes the same time however long the text is.
-    Neighbours alone would not do: a chain fitted to them is worse than chance at distance 2.
+    Neighbours alone would not do: a chain fitted to them explains half as much at distance 2.
     """
     frequencies = np.bincount(text.tokens, minlength=text.size) / len(text.tokens)
     if classes == 1:
