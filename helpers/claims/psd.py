@@ -95,6 +95,8 @@ def certified_error(counts: Counts, confidence: float | None = None) -> Certific
     def widest(i: np.ndarray, j: np.ndarray, x: np.ndarray) -> np.ndarray:
         gap = np.where(i != j, 2 * _log_range(x, tail)[0] - own[i] - own[j], -np.inf)
         usable = np.flatnonzero(np.isfinite(gap))
+        if len(usable) > POOL:  # to sort them all would take most of the search's time
+            usable = usable[gap[usable] >= np.partition(gap[usable], -POOL)[-POOL]]
         return usable[np.argsort(-gap[usable], kind="stable")[:POOL]]
 
     i, j, x = _chosen(counts, widest)
