@@ -50,6 +50,8 @@ def strongest_pairs(counts: Any, words: list[str]) -> Plot:
     rows, columns = np.triu_indices(len(pmi), 1)
     best = np.argsort(-excess[rows, columns], kind="stable")[:12]
     rows, columns = rows[best], columns[best]
+    swapped = counts[columns, rows] > counts[rows, columns]  # the commoner order reads best
+    rows, columns = np.where(swapped, columns, rows), np.where(swapped, rows, columns)
     pairs = [f"{words[row]} · {words[column]}" for row, column in zip(rows, columns, strict=True)]
     return show.plot(
         show.bars(pmi[rows, columns], pairs, color=show.BLUE, orientation="h"),
@@ -94,14 +96,14 @@ def near_and_far(curve: pd.DataFrame) -> pd.DataFrame:
     """The three measures as text, for neighbours and for words 33 to 40 apart."""
     rows = named_bands(curve)
     measures = {
-        "negative share": ("negative", ".0%"),
-        "order share": ("order", ".0%"),
+        "negative": ("negative", ".0%"),
+        "order": ("order", ".0%"),
         "signal": ("signal", ".2f"),
     }
     return pd.DataFrame(
         {
             title: {
-                name: show.with_interval(rows.loc[band].filter(like=column), spec)
+                name: _compact(rows.loc[band].filter(like=column), spec)
                 for name, (column, spec) in measures.items()
             }
             for title, band in {"neighbours": "1", "33 to 40 apart": "33–40"}.items()
@@ -116,19 +118,20 @@ def named_bands(curve: pd.DataFrame) -> pd.DataFrame:
 
 
 def correlation_curves(real: pd.DataFrame, walk: pd.DataFrame) -> Plot:
-    """Two frames of ``lowest_correlations``, with a red bar where a walk cannot go."""
+    """Two frames of ``lowest_correlations``, with a shaded bar where a walk cannot go."""
     ends = ["correlation", "low", "high"]
     bottom = min(-0.5, pd.concat([real, walk])["low"].min() - 0.05)
     even = [distance for distance in real.index if distance % 2 == 0]
     barred = show.bars(
-        even, [bottom] * len(even), "no reversible walk", show.RED, opacity=0.18, width=0.5
+        even, [bottom] * len(even), "barred to reversible walks", show.RED, opacity=0.18, width=0.5
     )
     return show.plot(
         barred | {"hoverinfo": "skip"},
         _curve(real[ends], "real text", *LOOKS[0]),
-        _curve(walk[ends], "long steps", *LOOKS[2]),
+        _curve(walk[ends], "leaping walk", *LOOKS[2]),
         x=DISTANCE,
         y="lowest correlation of scores",
+        xrange=(0.6, real.index.max() + 0.4),
         yrange=(bottom, 0.06),
         layout={"xaxis": {"dtick": 1}},
     )
@@ -159,6 +162,12 @@ def memory_curve(memory: pd.DataFrame, rate: float) -> Plot:
         xrange=(10, 620),
         yrange=(-0.1, 1.2),
     )
+
+
+def _compact(estimate: pd.Series, spec: str) -> str:
+    """A value and its interval, narrow enough for a phone: 48% (47–49)."""
+    value, low, high = (format(number, spec) for number in estimate)
+    return "—" if estimate.isna().any() else f"{value} ({low.rstrip('%')}–{high.rstrip('%')})"
 
 
 def _curve(estimates: pd.DataFrame, name: str, color: str, dash: str) -> Trace:
