@@ -15,12 +15,11 @@ _RUNS_ON = regex.compile(r"[\s>]*[\p{Ll}\p{Lo}]")
 _LAST_SAFE_CUT = regex.compile(rb"(?r)[^\s\-\x90\xad]\s+(?=\S)")  # not after any kind of hyphen
 _BLANK_LINES = re.compile(rb"\n[ \t\v\f]*+\n\s*")
 _SOFT_BREAK = re.compile(rb"\xc2\xad[ \t]*+\n[ \t]*+")
-_HYPHEN_BREAK = re.compile(rb"(?:-|\xe2\x80\x90)[ \t]*+\n[ \t]*+")
-_BROKEN_WORD = regex.compile(
-    r"(?<=(?P<head>\p{L}[\p{L}\p{M}]{0,60}))[-\u2010][ \t]*+\n[ \t]*+"
-    r"(?=(?P<tail>[\p{Ll}\p{Lo}][\p{L}\p{M}]*+))"
-)
-_NO_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation + "‘’“”«»—–…\u2010", " "))
+_HYPHEN_BREAK = re.compile(rb"-[ \t]*+\n[ \t]*+")
+_HEAD = regex.compile(r"(?r)\p{L}[\p{L}\p{M}]*")
+_TAIL = regex.compile(r"[\p{Ll}\p{Lo}][\p{L}\p{M}]*")
+_LONGEST_PART = 80  # bytes
+_PUNCTUATION = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 
 
 def looks_wrapped(head: bytes) -> bool:
@@ -66,33 +65,40 @@ def unwrapped(chunks: Chunks) -> Chunks:
 
 
 def _joined(text: bytes) -> bytes:
-    text = _SOFT_BREAK.sub(b"", text)
-    if _HYPHEN_BREAK.search(text):
-        text = _mended(text.decode(errors="surrogateescape")).encode(errors="surrogateescape")
-    return b"\n".join(paragraph.replace(b"\n", b" ") for paragraph in _BLANK_LINES.split(text))
+    text = _SOFT_BREAK.sub(b"", text).replace("\u2010\n".encode(), b"-\n")
+    paragraphs = _BLANK_LINES.split(_mended(text))
+    return b"\n".join(paragraph.replace(b"\n", b" ") for paragraph in paragraphs)
 
 
-def _mended(text: str) -> str:
+def _mended(text: bytes) -> bytes:
     """Make ``government`` of ``govern-ment`` at a line's end, and keep ``well-known``.
 
     The text is its own dictionary. A word is whole if it is found so elsewhere, and a compound if
     both of its parts are. The rest go with the majority, since a text is hyphenated or it is not.
     """
-    broken = list(_BROKEN_WORD.finditer(text))
-    if not broken:
+    pieces, halves, elsewhere = [], [], []
+    done = skipped = 0
+    for found in _HYPHEN_BREAK.finditer(text):
+        start, end = found.span()
+        head = _HEAD.match(text[max(0, start - _LONGEST_PART) : start].decode(errors="replace"))
+        tail = _TAIL.match(text[end : end + _LONGEST_PART].decode(errors="replace"))
+        if head and tail:
+            pieces.append(text[done:start])
+            halves.append((head[0].lower(), tail[0].lower()))
+            elsewhere.append(text[skipped : start - len(head[0].encode())])
+            done, skipped = end, end + len(tail[0].encode())
+    if not halves:
         return text
-    starts = [0, *(found.end("tail") for found in broken)]
-    ends = [*(found.start("head") for found in broken), len(text)]
-    elsewhere = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
-    words = set(" ".join(set(elsewhere.split())).lower().translate(_NO_PUNCTUATION).split())
+    words = _words(b" ".join([*elsewhere, text[skipped:]]))
+    whole = [head + tail in words for head, tail in halves]
+    compound = [head + tail not in words and {head, tail} <= words for head, tail in halves]
+    hyphenated = sum(whole) >= sum(compound)
+    for k in range(len(pieces)):
+        if compound[k] or not (whole[k] or hyphenated):
+            pieces[k] += b"-"
+    return b"".join([*pieces, text[done:]])
 
-    def is_whole(found: regex.Match[str]) -> bool | None:
-        head, tail = found["head"].lower(), found["tail"].lower()
-        if head + tail in words:
-            return True
-        return False if head in words and tail in words else None
 
-    known = [is_whole(found) for found in broken]
-    usual = known.count(True) >= known.count(False)
-    whole = iter(usual if answer is None else answer for answer in known)
-    return _BROKEN_WORD.sub(lambda _: "" if next(whole) else "-", text)
+def _words(text: bytes) -> set[str]:
+    distinct = b" ".join(set(text.translate(_PUNCTUATION).split())).decode(errors="replace")
+    return set(re.split("[ ‘’“”«»—–…]", distinct.lower()))
