@@ -147,7 +147,7 @@ def without_grammar(
     chosen = np.tril(by_chance(counts + counts.T) >= LEAST_EXPECTED, -1)
 
     def retests(baseline: Floats, two_halves: Tables) -> list[float]:
-        counts = two_halves.sum(axis=0).astype(float)
+        counts = np.ascontiguousarray(two_halves.sum(axis=0), float)
         noise = poisson_deviance(with_margins(topic * grammar, counts))
         before, after = (_deviance(counts, ratios) for ratios in (baseline, baseline * topic))
         seen, expected = _both_orders(counts, baseline)
@@ -224,16 +224,18 @@ def _estimates(
 
 
 def _shares_explained(topic: Floats, grammar: Floats, two_halves: Tables) -> Floats:
-    counts = two_halves.sum(axis=0).astype(float)
+    counts = np.ascontiguousarray(two_halves.sum(axis=0), float)
     left = [_deviance(counts, ratios) for ratios in (topic, grammar, topic * grammar)]
     left.append(poisson_deviance(with_margins(topic * grammar, counts)))
-    return 1 - np.array(left) / (_deviance(counts, np.ones_like(topic)) or np.nan)
+    whole_deviance = _deviance(counts, np.ones_like(topic))
+    return np.asarray(1 - np.array(left) / (whole_deviance or np.nan))
 
 
 def _deviance(counts: Floats, ratios: Floats) -> float:
     """The Poisson deviance of counts from a prediction that is given their margins."""
-    seen = counts > 0
-    return float(2 * counts[seen] @ np.log(counts[seen] / with_margins(ratios, counts)[seen]))
+    cells = np.flatnonzero(counts > 0)
+    seen, expected = counts.take(cells), with_margins(ratios, counts).take(cells)
+    return float(2 * seen @ np.log(seen / expected))
 
 
 def poisson_deviance(means: Floats) -> float:

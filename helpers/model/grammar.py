@@ -1,8 +1,9 @@
 """The grammatical part of the mended model: a hidden Markov chain of classes, with a direction."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from helpers._jit import progress
 from helpers.model.pairs import Symbols, by_chance, with_margins
@@ -51,7 +52,7 @@ def fit_chain(text: Symbols, topics: Topics, classes: int, rng: np.random.Genera
     if classes == 1:
         return _normalised([np.ones(1), np.ones((1, 1)), frequencies[None]], float)
 
-    tables = []
+    tables: list[NDArray[Any]] = []  # in single precision, which halves the time
     for distance, weight in WEIGHTS.items():
         table = text.pairs(distance, distance)
         rest = with_margins(table * np.exp(-topics.pmi(distance)), table)
