@@ -105,9 +105,17 @@ def in_threads(work: Callable[[A], B], items: Iterable[A], ahead: int = THREADS)
 
 
 def progress(label: str, total: int, unit: str, items: Any = None) -> "tqdm[Any]":
-    """A bar on standard error, over any ``items``, after a second of work. Not in pages or logs."""
-    watched = "ipykernel" in type(sys.stderr).__module__ or (sys.stderr and sys.stderr.isatty())
-    hidden, scaled = "LATENT_DISCOURSE_BUILD" in os.environ or not watched, total > 10_000
+    """A bar over any ``items``, after a second of work. Not in pages or logs."""
+    in_notebook = "ipykernel" in type(sys.stderr).__module__
+    watched = in_notebook or (sys.stderr and sys.stderr.isatty())
     return tqdm(
-        items, label, total, leave=False, unit=unit, unit_scale=scaled, delay=1, disable=hidden
+        items,
+        label,
+        total,
+        leave=False,
+        file=sys.stdout if in_notebook else None,  # a notebook paints standard error as a warning
+        unit=unit,
+        unit_scale=total > 10_000,
+        delay=1,
+        disable="LATENT_DISCOURSE_BUILD" in os.environ or not watched,
     )

@@ -48,7 +48,8 @@ def show_report(report: dict[str, Any], pairs: pd.DataFrame, parts: Sequence[str
 
 
 def _lines(lines: list[str]) -> None:
-    show.html("".join(f"<p>{escaped(line)}</p>" for line in lines), "\n".join(lines))
+    paragraphs = "".join(f"<p>{escaped(line)}</p>" for line in lines)
+    show.html(f'<div class="ld-note">{paragraphs}</div>', "\n".join(lines))
 
 
 def _distance(report: dict[str, Any]) -> None:

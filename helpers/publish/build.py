@@ -16,6 +16,7 @@ from helpers._cache import store
 from helpers._cache.keys import fingerprint
 from helpers._cache.watching import package_state
 from helpers._io.files import DATA, IN_CHECKOUT, cache_folder
+from helpers._io.sources import resolve, without_vectors
 from helpers.claims.laws import coverage
 from helpers.errors import InputError
 from helpers.publish.execute import (
@@ -42,7 +43,7 @@ def build(parameters: dict[str, Any], out: Path) -> None:
     started = time.perf_counter()
     check_destination(out)
     report: dict[str, Any] = describe(parameters) | {"sources": sources_fingerprint()}
-    report["chapters"] = run_chapters(notebooks(), parameters)
+    report["chapters"] = run_chapters(notebooks(), without_vectors_as_text(parameters))
     pages = {chapter["address"]: chapter.pop("page") for chapter in report["chapters"].values()}
     for chapter in report["chapters"].values():
         chapter["warnings"] = len(chapter["warnings"])  # their text names the builder's files
@@ -78,6 +79,16 @@ def describe(parameters: dict[str, Any]) -> dict[str, Any]:
         "reading": without_folders(parameters["reading"]),
         "versions": {"Python": sys.version.split()[0]} | {name: version(name) for name in TOOLS},
     }
+
+
+def without_vectors_as_text(parameters: dict[str, Any]) -> dict[str, Any]:
+    """Name the texts one by one if the vectors lie among them, as most chapters take no vectors."""
+    source, vectors = parameters.get("source"), parameters.get("vectors_file")
+    if source in (None, "simulated") or not vectors:
+        return parameters
+    sources = [source] if isinstance(source, str) else list(source)
+    texts = without_vectors(sources, [vectors])
+    return parameters if texts == resolve(sources) else parameters | {"source": [*map(str, texts)]}
 
 
 def run_chapters(paths: list[Path], parameters: dict[str, Any]) -> dict[str, Any]:

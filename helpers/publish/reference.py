@@ -14,7 +14,7 @@ import nbformat
 
 from helpers._io.files import replacing
 from helpers.errors import InputError, one_of
-from helpers.publish.build import describe, run_chapters
+from helpers.publish.build import describe, run_chapters, without_vectors_as_text
 from helpers.publish.execute import declared
 from helpers.publish.sources import record_pages
 
@@ -33,7 +33,7 @@ def reference(parameters: dict[str, Any], out: Path, only: Sequence[str] = ()) -
     witness = _witness_so_far(run, out) if only else {}
 
     small = run_chapters(chosen, {})
-    large = run_chapters(chosen, parameters | {"full_size": True})
+    large = run_chapters(chosen, without_vectors_as_text(parameters) | {"full_size": True})
     out.mkdir(parents=True, exist_ok=True)
     for path in chosen:
         stored = tables_of(large[path.stem])

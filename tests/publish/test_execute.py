@@ -74,3 +74,13 @@ def test_the_page_shows_no_folder_of_the_builder(tmp_path):
     notebook = prepared(source, {"source": (str(tmp_path / "novel.txt"), "texts/more.txt")})
     as_page(notebook)
     assert notebook.cells[0].source.startswith("source = ['novel.txt', 'texts/more.txt']\n")
+
+
+def test_vectors_among_the_texts_reach_no_chapter_as_text(tmp_path):
+    for name in "novel.txt", "my.vec":
+        (tmp_path / name).write_text("a 1 2")
+    given = {"source": str(tmp_path), "vectors_file": str(tmp_path / "my.vec")}
+    assert build.without_vectors_as_text(given)["source"] == [str(tmp_path / "novel.txt")]
+    assert build.without_vectors_as_text(given | {"vectors_file": "hf:name"})["source"] == str(
+        tmp_path
+    )
