@@ -102,7 +102,7 @@ def test_a_full_disk_is_named(run, monkeypatch):
 def test_thirty_files_give_one_warning(run, tmp_path):
     for k in range(30):
         (tmp_path / f"{k}.md").write_text("It was late, and the ferry had gone over to\n" * 5)
-    assert run("count *.md --out saved").stderr.count("hard-wrapped") == 1
+    assert run("count *.md --out saved --column review").stderr.count("no header names") == 1
 
 
 def test_audit_leaves_its_vectors_out_of_the_text_and_takes_their_encoding(run, tmp_path):

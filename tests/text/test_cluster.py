@@ -91,7 +91,9 @@ def test_a_cluster_says_that_it_waits_and_passes_warnings_on(tmp_path, monkeypat
                 cluster.scale(1)
 
         monkeypatch.setattr("warnings.warn", warn)
-        counts = count_on_cluster(cluster.scheduler_address, [tmp_path], {"window": 2})
+        counts = count_on_cluster(
+            cluster.scheduler_address, [tmp_path], {"window": 2}, column="review"
+        )
     assert sum("no workers" in text for text in said) == 1
-    assert sum("hard-wrapped" in text for text in said) == 1
+    assert sum("no header names" in text for text in said) == 1
     assert (counts.n_tokens, counts["the", "ferry"], len(counts.words)) == (102, 10, 10)
