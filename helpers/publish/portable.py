@@ -31,7 +31,8 @@ import importlib.metadata, os, sys
 from packaging.version import Version
 
 SITE = {site!r}  # the address of the book's site
-sys.path.sort(key=lambda folder: not folder)  # a helpers.py of yours must not hide the package
+# A helpers.py of your own must not hide the package, so its folder goes last.
+sys.path.sort(key=lambda folder: os.path.isfile(os.path.join(folder, "helpers.py")))
 installed = importlib.metadata.distributions(name="latent-discourse")
 if all(Version(found.version) < Version("{version}") for found in installed):
     wheel = "{up}{wheel}"

@@ -16,7 +16,7 @@ WHEEL = f"latent_discourse-{OURS.version}-py3-none-any.whl"
 # What builds the book or serves notebooks. A notebook that is already open needs none of it.
 PUBLISHING = (
     *("argon2", "ipykernel", "ipywidgets", "jupyter", "nbconvert", "nh3", "papermill"),
-    *("pybtex", "pypdf", "sphinx"),
+    *("pybtex", "pypdf", "sphinx", "traitlets"),
 )
 
 

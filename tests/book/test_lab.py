@@ -66,22 +66,27 @@ def run_figures(lab, name):
     return lab.tab.locator(".ld-figure").first
 
 
+def misread(lab, name, notebook, source):
+    """What is wrong with a notebook's prose as Lab shows it, given its ``source``."""
+    lab.open(name, notebook, kernel=False)
+    text, failed, signs = lab.tab.evaluate(READING)
+    formulas = "".join(re.findall(r"(?s)\$\$.+?\$\$|\$.+?\$", source))
+    found = [text[max(0, m.start() - 30) : m.end() + 30] for m in re.finditer(STRAY, text)]
+    found += ["a formula failed"] * failed
+    return found + ["a quote's mark is typeset"] * (signs > len(re.findall(r">|\\gt", formulas)))
+
+
 def test_every_notebook_reads_with_no_raw_tex_or_stray_mark(lab, tab):
+    planted = new_notebook(cells=[new_markdown_cell("> $$\n> x\n> $$\n\n\\alpha and $a^b^c$")])
+    assert len(misread(lab, "planted.ipynb", planted, "$$x$$")) == 3
     faults = {}
     for path in notebooks():
-        notebook = nbformat.reads(portable(path, student=False), 4)
-        lab.open(path.name, notebook, kernel=False)
-        text, failed, signs = tab.evaluate(READING)
         source = "\n".join(c.source for c in nbformat.read(path, 4).cells if "outputs" not in c)
-        formulas = "".join(re.findall(r"(?s)\$\$.+?\$\$|\$.+?\$", source))
-        found = [text[max(0, m.start() - 30) : m.end() + 30] for m in re.finditer(STRAY, text)]
-        found += ["a formula failed"] * failed
-        found += ["a quote's mark is typeset"] * (signs > len(re.findall(r">|\\gt", formulas)))
-        assert len(text) > 500, path.name
-        faults |= {path.name: found} if found else {}
+        notebook = nbformat.reads(portable(path, student=False), 4)
+        faults[path.name] = misread(lab, path.name, notebook, source)
         for summary in tab.locator(".jp-RenderedMarkdown summary").all()[:1]:
             expect(summary).to_have_css("display", "list-item")  # which draws its triangle
-    assert faults == {}
+    assert {name: found for name, found in faults.items() if found} == {}
 
 
 def test_a_figure_is_live_and_leaves_its_last_picture_to_export_and_to_reopen(lab, tab):

@@ -114,6 +114,7 @@ def test_the_install_cell_is_not_fooled_by_a_helpers_py_and_asks_for_no_jupyter(
     cell = nbformat.reads(portable(tiny / "notebooks/01_one.ipynb", True), 4).cells[0].source
     code = re.sub(r"%pip (.*)", r"print(r'''\1 ''')", cell)
     absent = "import importlib.metadata as m; m.distributions = lambda **_: []"
+    absent += "; import os, sys; sys.path.insert(0, os.getcwd())"  # as older kernels do
     (tmp_path / "helpers.py").write_text("raise SystemExit('the wrong helpers')")
     (tmp_path / WHEEL).touch()
     command = [sys.executable, "-c", f"{absent}\n{code}"]
