@@ -99,7 +99,7 @@ def check(label: str) -> None:
     before = muted.set(True)
     try:
         with capture_output():
-            scope = _chapter(path) | {"_answers": []}
+            scope: dict[str, Any] = _chapter(path) | {"_answers": []}
             exec(f"{solution}\n{declarations}", scope)
     finally:
         muted.reset(before)
