@@ -28,7 +28,9 @@ def test_the_halves_share_out_the_documents_and_one_document_is_cut_into_blocks(
     single = replace(texts[0], document_starts=[0])
     first, second = mending.halves(single, words=30)
     assert len(first.document_starts) == len(second.document_starts) == 75
-    assert np.array_equal(first.word_counts + second.word_counts, single.word_counts[:30])
+    assert first.words == second.words and len(first.words) == 30
+    whole = single.select(first.words).word_counts
+    assert np.array_equal(first.word_counts + second.word_counts, whole)
 
 
 def test_the_right_model_explains_what_noise_allows_with_grammar_near_and_topic_far(texts, model):
