@@ -105,8 +105,8 @@ def audit(
 def _about_the_text(text: Corpus | Counts, counts: Counts, tokens_read: int) -> dict[str, Any]:
     corpus = text if isinstance(text, Corpus) else None
     return {
-        "tokens": counts.n_tokens,
-        "tokens_read": tokens_read,
+        "tokens": tokens_read,
+        "tokens_counted": counts.n_tokens,
         "repeated_share": corpus and 1 - counts.n_tokens / tokens_read,
         "documents": corpus and len(corpus.document_starts),
         "words": len(counts.words),

@@ -32,7 +32,7 @@ def _how_much(corpus: dict[str, Any]) -> str:
     share = corpus["repeated_share"]
     amount = f"{share:.1%}" if share >= 0.001 else "under 0.1%"
     repeats = f"left out {amount} as repeated passages" if share else "found no repeated passage"
-    return f"The audit read {corpus['tokens_read']:,} tokens, {repeats}, and kept the {vocabulary}."
+    return f"The audit read {corpus['tokens']:,} tokens, {repeats}, and kept the {vocabulary}."
 
 
 def _where(curves: dict[str, Any] | None) -> str:
