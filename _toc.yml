@@ -58,4 +58,5 @@ parts:
       - file: notebooks/record/mending
       - file: notebooks/record/better_fits
       - file: notebooks/record/language_models
+      - file: book/methods
       - file: book/this_build

@@ -22,10 +22,11 @@ from helpers.text.counts import Counts, Floats, by_chance, half_count_pmi, smoot
 
 Key = tuple[str, int]  # a text and a window
 
-WINDOWS = (2, 10)
-CONTROLS = ("model", "shuffled")
+WINDOWS = (2, 10)  #: the windows q in which the fits are compared
+CONTROLS = ("model", "shuffled")  #: the texts in which a richer fit has nothing to gain
 RESAMPLES = 400
 NOISE = "counting noise"
+#: Ways to make a finite PMI of a count and the one that chance would give, by name.
 SMOOTHINGS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "½ on X and E": half_count_pmi,
     "½ on X": lambda X, E: np.log((X + 0.5) / np.where(E > 0, E, 0.5)),

@@ -13,6 +13,7 @@ from helpers.text.corpus import STOP, Corpus
 Band = tuple[int, int]
 Tables = NDArray[np.signedinteger[Any]]
 
+#: The book's bands of distances, as (nearest, farthest).
 BANDS = ((1, 1), (2, 2), (3, 4), (5, 8), (9, 16), (33, 40), (129, 136), (513, 520))
 GROUPS = 10  # in each half
 PASSAGE = 32  # words that one hash covers

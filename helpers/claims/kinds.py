@@ -29,6 +29,7 @@ class Kind(NamedTuple):
         return pmi_fits & (cosine >= self.cosine[0]) & (cosine < self.cosine[1])
 
 
+#: The kinds of pair that are told apart.
 KINDS = {
     "partners": Kind(5, pmi=(5, np.inf), cosine=(0.5, np.inf), least_count=5, best_by="PMI"),
     "substitutes": Kind(6, pmi=(-np.inf, 1), cosine=(0.5, np.inf), least_count=1, best_by="cosine"),

@@ -38,7 +38,7 @@ VISITED, LONG, UNIT = "visited", "random, as long", "random, length 1"
 PERCENTS = range(2, 99, 4)
 LAGS = [2**power for power in range(8)]
 NEAR, FAR = range(9, 17), range(33, 41)
-WORDS = 3000  # the laws are scored on this many of the commonest
+WORDS = 3000  #: the laws are scored on this many of the commonest
 
 
 def stored_run() -> pd.DataFrame:

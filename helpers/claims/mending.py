@@ -32,7 +32,7 @@ from helpers.text.corpus import STOP, Corpus
 from helpers.text.counts import Floats, half_count_pmi
 
 ENDS = ["value", "low", "high"]
-PARTS = ["topic", "grammar", "both", "noise allows"]
+PARTS = ["topic", "grammar", "both", "noise allows"]  #: what ``explained`` gives a share to
 RETESTS = ["explained", "slope", "correlation", "violations", "negative share", "signal"]
 FEWEST_DOCUMENTS, BLOCK = 100, 2000
 LEAST_EXPECTED = 5  # meetings by chance, for a pair to enter a correlation
