@@ -10,7 +10,8 @@ import pytest
 
 import helpers as h
 from helpers._io.files import BOOK_ROOT
-from helpers.publish.build import chapters
+from helpers.publish.execute import declared
+from helpers.publish.sources import chapters, notebooks, page_name
 from tests.book.lab_server import ask, running_lab
 from tests.book.reader import draw_all
 
@@ -50,8 +51,8 @@ def test_the_book_builds_on_simulated_text_with_no_download(installed, tmp_path)
         "simulated",
     )
     report = json.loads((tmp_path / "_build" / "html" / "build.json").read_text("utf-8"))
-    assert [chapter["warnings"] for chapter in report["chapters"].values()] == [[]] * len(
-        chapters()
+    assert [chapter["warnings"] for chapter in report["chapters"].values()] == [0] * len(
+        notebooks()
     )
     assert not (cache / "downloads").exists()
 
@@ -67,11 +68,14 @@ def test_a_small_text_of_odd_words_with_its_own_vectors(installed, tmp_path, tab
     options = ["--vectors", "mine.vec", "--tokenize", "whitespace", "--no-unwrap"]
 
     assert json.loads(run(installed, tmp_path, "audit", "мой текст.txt", "--json", *options))
-    run(installed, tmp_path, "build", "--corpus", "мой текст.txt", "--out", "site", *options)
+    corpus_file = tmp_path / "мой текст.txt"
+    run(installed, tmp_path, "build", "--corpus", corpus_file, "--out", "site", *options)
+    files = (path for path in (tmp_path / "site").rglob("*") if path.is_file())
+    assert [path for path in files if str(tmp_path).encode() in path.read_bytes()] == []
     assert (tmp_path / "site" / "notes.txt").read_text() == "mine"
     shown = ""
-    for path in chapters()[5:]:
-        tab.goto((tmp_path / "site" / "notebooks" / f"{path.stem}.html").as_uri())
+    for path in (path for path in notebooks() if "source" in declared(path)):
+        tab.goto((tmp_path / "site" / f"{page_name(path)}.html").as_uri())
         draw_all(tab)
         tab.evaluate("window.MathJax?.startup?.promise")
         assert tab.locator("mjx-merror, img[src=x]").count() == 0
@@ -86,5 +90,5 @@ def test_lab_copies_the_notebooks_and_keeps_a_students_own(installed, tmp_path):
     with running_lab(tmp_path, cwd=folder, environment=installed) as server:
         served = sorted(entry["name"] for entry in ask(*server, "contents")["content"])
         assert served == sorted(path.name for path in folder.iterdir())
-        assert served == sorted(path.name for path in chapters())
+        assert served == [*(path.name for path in chapters()), "record"]
     assert edited.read_text() == "my answers"

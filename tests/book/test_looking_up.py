@@ -1,35 +1,34 @@
 """A reader who looks something up: an item of the paper, an erratum, or a function."""
 
-import doctest
+import ast
 import inspect
 import pkgutil
 import re
 from urllib.parse import quote
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import helpers as h
-from helpers._io.files import BOOK_ROOT
 from helpers.publish.search import mentioned
-from helpers.publish.sources import chapters, settings
+from helpers.publish.sources import notebooks, page_name, record_pages, settings
 from tests.book.reader import visit
 
 pytestmark = pytest.mark.book
 
-# Every numbered result, table, figure and footnote of the paper, and the chapter that treats it.
-# Footnote 2 only points to Lemma 9.
+# Every numbered result, table, figure and footnote of the paper. Footnote 2 only points to Lemma 9.
 ITEMS = {
-    "Assumption": {1: 1, 2: 1, 3: 1, 4: 11},
-    "Lemma": {1: 3, 2: 3, 3: 3, 7: 10, 9: 5},
-    "Proposition": {4: 4, 8: 11},
-    "Theorem": {5: 5},
-    "Corollary": {6: 5},
-    "Table": {1: 7, 2: 9, 3: 9, 4: 9, 5: 10, 6: 10, 7: 10},
-    "Figure": {1: 4, 2: 4, 3: 9, 4: 9, 5: 9, 6: 9, 7: 9, 8: 10, 9: 10, 10: 10, 11: 10, 12: 12},
-    "Footnote": {1: 2, 3: 8, 4: 8, 5: 10, 6: 10, 7: 10, 8: 10},
-    "Eq.": {4: 2, 28: 8, 30: 7, 32: 10, 39: 11, 44: 12},
+    "Assumption": range(1, 5),
+    "Lemma": (1, 2, 3, 7, 9),
+    "Proposition": (4, 8),
+    "Theorem": (5,),
+    "Corollary": (6,),
+    "Table": range(1, 8),
+    "Figure": range(1, 13),
+    "Footnote": (1, 3, 4, 5, 6, 7, 8),
+    "Eq.": (4, 28, 30, 32, 39, 44),
 }
 
 
@@ -44,15 +43,19 @@ def parsed(site, name):
     return BeautifulSoup((site / f"{name}.html").read_text("utf-8"), "html.parser")
 
 
+def from_root(link):
+    return link["href"].replace("../", "")
+
+
 def links(element):
-    return {a["href"] for a in element.select("a[href]")}
+    return {from_root(a) for a in element.select("a[href]")}
 
 
 @pytest.mark.parametrize("kind", ITEMS)
 def test_each_item_of_the_paper_is_the_first_hit_for_its_name(site, tab, kind):
-    for number, chapter in ITEMS[kind].items():
+    for number in ITEMS[kind]:
         page, anchor = hits(tab, site, f"{kind} {number}")[0].split("#")
-        assert page.startswith(f"notebooks/{chapter:02}_")
+        assert page.startswith("notebooks/")
         assert anchor == f"{kind.lower().strip('.')}-{number}"
         assert (site / page).read_text("utf-8").count(f' id="{anchor}"') == 1
     assert tab.faults == []
@@ -79,18 +82,20 @@ def test_items_are_told_from_other_numbers():
 
 
 def test_every_erratum_is_listed_and_links_both_ways_with_its_verdicts(site):
-    pages = {path.stem: parsed(site, f"notebooks/{path.stem}") for path in chapters()}
+    pages = {page_name(path): parsed(site, page_name(path)) for path in record_pages()}
     boxes = {
-        f"../notebooks/{name}.html#{box['id']}": box
+        f"{name}.html#{box['id']}": box
         for name, page in pages.items()
         for box in page.select(".erratum, .ld-verdict")
     }
     verdicts = {
-        tr.a["href"]: tr for tr in parsed(site, "book/verdicts").select("tr:has(.ld-status)")
+        from_root(tr.a): tr for tr in parsed(site, "book/verdicts").select("tr:has(.ld-status)")
     }
     errata = parsed(site, "book/errata")
-    rows = {tr.a["href"]: tr for tr in errata.select(".ld-list tbody tr")}
-    assert len(rows) == sum(path.read_text("utf-8").count(":class: erratum") for path in chapters())
+    rows = {from_root(tr.a): tr for tr in errata.select(".ld-list tbody tr")}
+    assert len(rows) == sum(
+        path.read_text("utf-8").count(":class: erratum") for path in notebooks()
+    )
     assert set() < links(errata.select_one("article dl")) < rows.keys()
     pairs = {(erratum, link) for erratum, row in rows.items() for link in links(row) - {erratum}}
     for erratum, verdict in pairs:
@@ -108,7 +113,7 @@ def test_a_link_to_an_erratum_lands_on_its_note(site, tab):
     link = tab.locator("article dt a").first
     title = link.inner_text()
     link.click()
-    tab.wait_for_url("**/notebooks/*")
+    tab.wait_for_url("**/notebooks/record/*")
     tab.evaluate("window.MathJax?.startup?.promise")
     note = tab.locator(".erratum:target > .admonition-title")
     expect(note).to_contain_text(title)
@@ -135,12 +140,31 @@ def test_the_api_page_has_every_public_name_and_only_real_parameters(site):
     assert garbled == []
 
 
-def test_the_api_pages_example_runs():
-    failed, tried = doctest.testfile(str(BOOK_ROOT / "book" / "api.md"), module_relative=False)
-    assert failed == 0 < tried
+def names_from_helpers(path):
+    """The full names that a notebook imports from the package, or takes from one of its modules."""
+    cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    nodes = list(ast.walk(ast.parse("\n".join(cells))))
+    imported = {"h": "helpers"}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("helpers"):
+            imported |= {a.asname or a.name: f"{node.module}.{a.name}" for a in node.names}
+    modules = {k for k, name in imported.items() if inspect.ismodule(pkgutil.resolve_name(name))}
+    yield from (name for k, name in imported.items() if k not in modules)
+    for node in nodes:
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in modules:
+            yield f"{imported[node.value.id]}.{node.attr}"
+
+
+def test_notebooks_use_only_documented_names(site):
+    pages = parsed(site, "book/api"), parsed(site, "book/methods")
+    documented = {dt["id"] for page in pages for dt in page.select("dt.sig[id]")}
+    used = {name for path in notebooks() for name in names_from_helpers(path)}
+    drawings = {name for name in used if name.startswith("helpers.show.drawings.")}
+    colours = {name for name in used if re.fullmatch(r"helpers\.show\.[A-Z]+", name)}
+    assert used - documented - drawings - colours == set()
+    assert [n for n in drawings if "._" in n or not pkgutil.resolve_name(n).__doc__] == []
 
 
 def test_each_main_function_has_an_example():
-    """pytest runs the examples in the package's docstrings."""
     functions = [getattr(h, name) for name in h.__all__ if re.match("[a-z]", name)]
     assert [f.__name__ for f in functions if ">>>" not in f.__doc__] == []

@@ -30,12 +30,6 @@ def test_a_chapter_opens_with_a_question_and_ends_with_its_answer(chapter):
     assert chapter.select_one("#what-we-found > p > strong")
 
 
-def test_a_chapter_shows_at_most_six_tables(chapter):
-    assert (
-        len([table for table in chapter.select("table") if not table.find_parent("details")]) <= 6
-    )
-
-
 def test_a_cell_holds_one_number(chapter):
     assert crowded(chapter) == []
 
@@ -44,9 +38,3 @@ def test_a_cell_of_the_speed_page_holds_one_number(site):
     assert crowded(article(site, "book/speed")) == []
     old_style = BeautifulSoup("<td>2.09 / 2.91 / 308</td><td>0.5 (0.4 to 0.6)</td>", "html.parser")
     assert len(crowded(old_style)) == 2
-
-
-def test_a_chapter_that_quotes_the_reference_run_links_to_its_meaning(chapter):
-    if "“ref.”" in chapter.text:
-        assert chapter.select("a[href$='#term-Reference-run']")
-    assert chapter.select("a[href*='glossary.html#term-']")

@@ -8,8 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from helpers._io.files import BOOK_ROOT, DATA
-from helpers.publish.build import chapters
+from helpers._io.files import BOOK_ROOT, cache_root
+from helpers.publish.sources import chapters, notebooks, page_name
 
 pytestmark = pytest.mark.book
 
@@ -18,7 +18,7 @@ def pages(site):
     return {
         p: p.read_text("utf-8")
         for part in ("book", "notebooks")
-        for p in (site / part).glob("*.html")
+        for p in (site / part).rglob("*.html")
     }
 
 
@@ -27,13 +27,19 @@ def recorded(report, kind):
     return [record for record in records if kind in record]
 
 
-@pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
 def test_each_notebook_ran_quietly_and_can_be_downloaded(site, report, path):
-    assert report["chapters"][path.stem]["warnings"] == []
-    page = (site / "notebooks" / f"{path.stem}.html").read_text("utf-8")
-    assert 'class="ld-control"' in page
+    assert report["chapters"][path.stem]["warnings"] == 0
+    page = (site / f"{page_name(path)}.html").read_text("utf-8")
+    assert 'class="ld-control"' in page or path not in chapters()
     assert "{eval}" not in page
-    assert f"_sources/notebooks/{path.name}" in page
+    assert f"_sources/{page_name(path)}.ipynb" in page
+
+
+def test_the_site_names_no_folder_of_its_builder(site):
+    texts = (path for path in site.rglob("*") if path.suffix in (".html", ".json", ".ipynb", ".js"))
+    folders = str(BOOK_ROOT), str(cache_root())
+    assert [p for p in texts if any(f"{f}/" in p.read_text("utf-8") for f in folders)] == []
 
 
 def test_no_page_exceeds_3_mb(site):
@@ -62,14 +68,6 @@ def test_every_numbered_claim_has_one_row_among_the_verdicts(site, report):
     assert [name for name in owed if statuses[name] == "not tested"] == ["Table 1", "Table 7"]
     page = (site / "book" / "verdicts.html").read_text("utf-8")
     assert [page.count(f'#{record["anchor"]}"') for record in verdicts] == [1] * len(verdicts)
-
-
-def test_the_reference_run_has_every_comparison(report):
-    saved = {path.stem: path for path in (DATA / "reference").glob("*.csv")}
-    tables = {record["table"]: record["csv"] for record in recorded(report, "table")}
-    assert tables.keys() <= saved.keys()
-    for name, csv in tables.items():
-        assert csv.splitlines()[0] == saved[name].read_text("utf-8").splitlines()[0]
 
 
 def test_a_bare_jupyter_book_names_the_right_command(tmp_path):

@@ -9,10 +9,14 @@ import pytest
 
 from helpers._io.files import BOOK_ROOT
 from helpers.publish.checks import answer_names
-from helpers.publish.execute import UNUSED
-from helpers.publish.sources import chapters
+from helpers.publish.execute import declared
+from helpers.publish.sources import chapters, notebooks, record_pages
 
 each_chapter = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+each_notebook = pytest.mark.parametrize("path", notebooks(), ids=lambda path: path.stem)
+
+DEFAULTS = {"source": "wikitext-2", "vectors_file": None, "min_count": None, "seed": 0}
+DEFAULTS |= {"reading": {}, "full_size": False, "model": None, "save_to": None}
 
 
 def tagged(cells, tag):
@@ -20,10 +24,17 @@ def tagged(cells, tag):
 
 
 def test_every_notebook_is_in_the_contents():
-    assert sorted((BOOK_ROOT / "notebooks").glob("*.ipynb")) == sorted(chapters())
+    assert sorted((BOOK_ROOT / "notebooks").glob("*.ipynb")) == chapters()
+    assert sorted((BOOK_ROOT / "notebooks/record").glob("*.ipynb")) == sorted(record_pages())
 
 
-@each_chapter
+def test_chapters_are_numbered_in_their_order():
+    for number, path in enumerate(chapters(), 1):
+        assert path.name.startswith(f"{number:02}_")
+        assert nbformat.read(path, 4).cells[0].source.startswith(f"# {number}. ")
+
+
+@each_notebook
 def test_no_outputs_are_stored(path):
     notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)
@@ -31,17 +42,16 @@ def test_no_outputs_are_stored(path):
     assert "widgets" not in notebook.metadata
 
 
-@each_chapter
+@each_notebook
 def test_parameters_and_imports_come_first(path):
     cells = nbformat.read(path, 4).cells
     assert (tagged(cells, "parameters"), tagged(cells, "setup")) == ([1], [2])
-    declared = {}
-    exec(cells[1].source, declared)
-    defaults = {"source": "wikitext-2", "vectors_file": None, "min_count": None, "seed": 0}
-    assert (defaults | {"reading": {}}).items() <= declared.items()
+    values = {}
+    exec(cells[1].source, {}, values)
+    assert values.items() <= DEFAULTS.items()
 
 
-@each_chapter
+@each_notebook
 def test_what_the_page_folds_is_folded_in_lab_too(path):
     cells = nbformat.read(path, 4).cells
     for k in tagged(cells, "hide-input") + tagged(cells, "solution"):
@@ -103,24 +113,14 @@ def test_labels_of_exercises_are_distinct():
     assert len(set(labels)) == len(labels) > 0
 
 
-def code_lines(path):
-    """A chapter's folded lines and all its lines, leaving out its setup and its solutions."""
-    cells = nbformat.read(path, 4).cells
-    apart = {k for tag in ("parameters", "setup", "solution", "check") for k in tagged(cells, tag)}
-    code = [k for k, cell in enumerate(cells) if cell.cell_type == "code" and k not in apart]
-    sizes = {k: len(cells[k].source.splitlines()) for k in code}
-    return sum(sizes.get(k, 0) for k in tagged(cells, "hide-input")), sum(sizes.values())
-
-
-def test_the_computing_is_in_view():
-    folded, every = zip(*map(code_lines, chapters()), strict=True)
-    assert max(folded) <= 300
-    assert sum(folded) <= 0.65 * sum(every)
+@each_notebook
+def test_every_parameter_is_used(path):
+    _, _, *rest = nbformat.read(path, 4).cells
+    assert set(declared(path)) <= names(rest, "read")
 
 
 @each_chapter
-def test_a_parameter_is_used_or_marked_as_ignored(path):
-    _, parameters, *rest = nbformat.read(path, 4).cells
-    code = "\n".join(cell.source for cell in rest if cell.cell_type == "code")
-    shown = re.findall(r"^(\w+) =", parameters.source.partition(UNUSED)[0], re.MULTILINE)
-    assert [name for name in shown if not re.search(rf"\b{name}\b", code)] == []
+def test_a_chapter_leaves_the_proof_to_a_page_of_the_record_that_it_links(path):
+    text = "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+    assert not re.search(r"show\.(verdict|compare|sources)\(|:class: erratum|full_size", text)
+    assert any(f"(record/{page.name}" in text for page in record_pages())

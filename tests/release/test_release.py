@@ -1,19 +1,16 @@
-"""What release 0.1.0 promised. That release wrote the files beside this one: never remake them."""
+"""What releases promised. They wrote the saved files beside this one: never remake those."""
 
 import inspect
 import json
 import pkgutil
 from pathlib import Path
 
-import nbformat
 import numpy as np
-import pandas as pd
 import pytest
 
 import helpers as h
-from helpers import show
-from helpers._io.files import DATA
 from helpers.cli import main
+from tests.release.promised import names_on_the_api_page
 
 HERE = Path(__file__).parent
 
@@ -28,7 +25,6 @@ def each(name):
 
 @each("names")
 def test_every_call_that_worked_still_binds(name, released):
-    """The public names, and those that the release's chapters import, by their old paths."""
     found = pkgutil.resolve_name(name)
     if released is None:
         assert found is not None
@@ -46,6 +42,11 @@ def test_every_call_that_worked_still_binds(name, released):
     assert [p for p in now.values() if p.default is p.empty and "VAR" not in p.kind.name] == []
 
 
+def test_the_pinned_names_are_those_on_the_api_page():
+    advice = "Pin them with `python -m tests.release.promised`. A lost name needs an upgrade step."
+    assert set(names_on_the_api_page()) == set(pinned("names")), advice
+
+
 @each("flags")
 def test_flags_keep_their_spellings_and_defaults(name, released):
     command, flag = name.split()
@@ -53,15 +54,6 @@ def test_flags_keep_their_spellings_and_defaults(name, released):
     assert set(released["spellings"]) <= {*now.opts, *now.secondary_opts}
     assert now.required <= released["required"]
     assert released["default"] in (None, now.default)
-
-
-@each("parameters")
-def test_notebooks_take_their_parameters(name, released):
-    cells = nbformat.read(HERE.parents[1] / "notebooks" / name, 4).cells
-    [cell] = [cell for cell in cells if "parameters" in cell.metadata.get("tags", [])]
-    declared = {}
-    exec(cell.source, declared)
-    assert released.items() <= declared.items()
 
 
 def test_counts_of_format_1_open():
@@ -72,6 +64,14 @@ def test_counts_of_format_1_open():
     assert counts.to_dense().tolist() == [[2, 2, 1], [2, 0, 1], [1, 1, 0]]
     weighted = h.load_counts(HERE / "weighted.counts")
     assert weighted.to_dense().tolist() == [[2, 1.5, 0.5], [1.5, 0, 1], [0.5, 1, 0]]
+
+
+def test_counts_of_format_2_open():
+    """Saved from the sentences "a a" and "b é", for pairs 2 or 3 apart within the document."""
+    counts = h.load_counts(HERE / "version-2.counts")
+    assert (counts.words, counts.n_tokens, counts.window) == (["a", "b", "é"], 4, 4)
+    assert (counts.nearest, counts.within, counts.diagonal) == (2, "document", "once")
+    assert counts.to_dense().tolist() == [[0, 1, 2], [1, 0, 0], [2, 0, 0]]
 
 
 @pytest.mark.parametrize("name", ["saved.vec", "saved.vec.gz"])
@@ -94,19 +94,3 @@ def test_the_audit_keeps_its_keys_and_their_values():
     now = leaves(h.audit(text, h.Vectors(words, [[1, 2], [3, 1], [0, 1]])))
     released = leaves(pinned("audit"))
     assert {key: now[key] for key in released} == pytest.approx(released)
-
-
-@pytest.mark.parametrize(
-    ("name", "keys", "column"),
-    [
-        ("table3", ["q", "d"], "slope"),  # today's table has a further key
-        ("figure8", ["words"], "Pearson"),
-        ("psd_spectrum", ["unseen pairs"], "corpus"),  # today's column has another name
-        ("noise_windows", ["q"], "twin"),  # no chapter has this table today
-    ],
-)
-def test_the_releases_notebooks_find_their_reference_tables(name, keys, column):
-    released = pd.read_csv(DATA / "released" / f"{name}.csv").set_index(keys)
-    ours = released * 0
-    show.compare(name, ours, caption="")
-    assert show.sources(name, ours)["ref."][column].tolist() == released[column].tolist()

@@ -3,8 +3,10 @@ import re
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+import pytest
 
 from helpers import show
+from helpers.errors import InputError
 from helpers.show import results
 
 
@@ -108,7 +110,13 @@ def test_a_folded_table_shows_its_title_as_text_and_keeps_its_cells(displayed):
 
 
 def test_a_verdict_records_its_anchor(displayed):
-    show.verdict("Eq. 44", "claim", "<finding>", "holds")
+    show.verdict("Eq. 44", "claim", "<finding>", "replicated")
     [(page, record)] = displayed
     assert f'id="{record["anchor"]}"' in page
     assert "&lt;finding&gt;" in page
+
+
+@pytest.mark.parametrize(("item", "status"), [("Eq. 44", "yes"), ("Ours: distance", "replicated")])
+def test_a_claim_and_a_question_each_have_their_own_statuses(item, status):
+    with pytest.raises(InputError, match="status must be"):
+        show.verdict(item, "claim", "finding", status)
