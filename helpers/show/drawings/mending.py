@@ -51,12 +51,13 @@ def class_moves(model: Model) -> Plot:
         "z": model.chain.moves.round(2),
     }
     axis = {"type": "category", "dtick": 1, "showgrid": False, "tickfont": {"size": 10}}
+    across = {"type": "category", "showgrid": False, "tickangle": 0}  # thinned to fit a phone
     return show.plot(
         show.trace("heatmap", "", x=columns, y=rows, zmin=0, zmax=1, xgap=1, ygap=1, **style),
         x="the next class",
         y="this class",
         height=460,
-        layout={"xaxis": axis | {"tickangle": -90}, "yaxis": axis | {"autorange": "reversed"}},
+        layout={"xaxis": across, "yaxis": axis | {"autorange": "reversed"}},
     )
 
 
