@@ -59,7 +59,7 @@ sphinx:
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     html_static_path: [book/_static]
-    html_css_files: [book.css, figures/outputs.css, figures/controls.css, figures/figures.css]
+    html_css_files: [book.css, figures/outputs.css, figures/controls.css, figures/figures.css, figures/boxes.css]
     html_js_files: [[menus.js, {defer: defer}]]
     mathjax3_config:
       options: {menuOptions: {settings: {inTabOrder: false}}}  # or Tab stops at every formula

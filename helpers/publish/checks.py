@@ -19,8 +19,9 @@ from IPython.utils.capture import capture_output
 
 from helpers._io.files import BOOK_ROOT
 from helpers.errors import InputError
+from helpers.publish.questions import QUESTION, question
 from helpers.publish.student import chosen
-from helpers.show.markup import muted
+from helpers.show.markup import building, muted
 
 GAP = "[…]"  # where a computed value goes
 
@@ -59,6 +60,8 @@ def answer(
 ) -> None:
     """Declare that the solution above left an answer in the variable ``name``.
 
+    If it is a number or a choice, the built page gets a form that checks it.
+
     Parameters
     ----------
     wrong
@@ -87,6 +90,8 @@ def answer(
         scope["_answers"].append(_Answer(name, accepts, nudge))
     elif not accepts(right) or accepts(wrong):
         warnings.warn(f"The check of {name} cannot tell right from wrong here.", stacklevel=2)
+    elif building() and (asked := question(right, accepts)):
+        display({QUESTION: asked | {"name": name, "nudge": nudge}}, raw=True)
 
 
 def check(label: str) -> None:

@@ -19,6 +19,7 @@ from papermill.parameterize import parameterize_notebook
 
 from helpers.errors import InputError
 from helpers.publish.checks import GAP, filled
+from helpers.publish.questions import QUESTION, forms
 from helpers.show.figures import from_plotly
 from helpers.show.markup import RECORD
 
@@ -126,7 +127,9 @@ def as_page(notebook: Notebook) -> list[str]:
         ):
             cell.source = f"{cells.pop().source}\n\n\n{cell.source}"  # one fold, not a stack
             cells.append(cell)
-        elif "check" not in tags(cell):
+        elif "check" in tags(cell):
+            _ask_before_solution(cells, cell)
+        else:
             cells.append(cell)
     notebook.cells = numbered(cells)
     notebook.metadata.pop("papermill", None)
@@ -184,6 +187,15 @@ def _fold_into_solution(cells: list[Any], cell: Any) -> None:
         folded = r"(`{3,})\{solution\}(.*\n(?::.*\n)*)((?s:.*?))\1\s*$"
         cells[-1].source = re.sub(folded, r"\1{solution-start}\2\1\n\3", cells[-1].source)
     cells += [cell, nbformat.v4.new_markdown_cell(end)]
+
+
+def _ask_before_solution(cells: list[Any], check: Any) -> None:
+    """Put a form for each of the check's questions between the exercise and its solution."""
+    questions = [o.data[QUESTION] for o in check.outputs if QUESTION in o.get("data", {})]
+    if questions:
+        place = max(k for k, cell in enumerate(cells) if "{solution-start}" in cell.source)
+        raw = f"```{{raw}} html\n{forms(questions)}\n```"
+        cells.insert(place, nbformat.v4.new_markdown_cell(raw))
 
 
 def tags(cell: Any) -> list[str]:

@@ -190,7 +190,7 @@ def _choose_scripts(app: Sphinx, page: str, template: str, context: Any, tree: A
     if 'class="ld ' in context.get("body", ""):
         for name in [*SCRIPTS, "tables"]:  # at 400, they come before MathJax
             app.add_js_file(f"figures/{name}.js", loading_method="defer", priority=400)
-    # Each part of a word look-up gets a file of its own, to be loaded when it is needed.
+    # Each part of a figure's data gets a file of its own, to be loaded when it is needed.
     shutil.rmtree(Path(app.outdir, "_parts", page), ignore_errors=True)
     for whole, packed in re.findall(PART, context.get("body", "")):
         name = f"_parts/{page}/part-{zlib.crc32(packed.encode())}.js"

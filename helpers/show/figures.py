@@ -46,7 +46,7 @@ def explore(*, caption: str, alt: str, name: str = "", **sliders: Slider) -> Cal
     **sliders
         A ``slider``, a ``choice`` or an ``exact`` for each of the function's arguments.
     """
-    size = math.prod(len(slider.values) for slider in sliders.values() if not slider.exact)
+    size = math.prod(len(slider.grid) for slider in sliders.values())
     if size > MOST_STATES:
         raise InputError(f"The sliders have {size:,} states, over {MOST_STATES:,}. Use fewer.")
 
@@ -58,9 +58,17 @@ def explore(*, caption: str, alt: str, name: str = "", **sliders: Slider) -> Cal
 
 
 def present(
-    draw: Callable[..., Any], sliders: dict[str, Slider], caption: str, alt: str, name: str = ""
+    draw: Callable[..., Any],
+    sliders: dict[str, Slider],
+    caption: str,
+    alt: str,
+    name: str = "",
+    carried: Callable[[], str] = str,
 ) -> None:
-    """Display a figure in the way that suits where the code runs."""
+    """Display a figure in the way that suits where the code runs.
+
+    ``carried`` gives any further HTML that the figure needs on a page, which has no kernel.
+    """
 
     def state(*values: Any) -> dict[str, Any]:
         return _state(draw(**dict(zip(sliders, values, strict=True))))
@@ -73,9 +81,10 @@ def present(
     first = state(*(slider.values[slider.start] for slider in sliders.values()))
     title = getattr(draw, "__name__", "")
     if building():
-        shown = {key: slider for key, slider in sliders.items() if len(slider.values) > 1}
+        shown = {key: one for key, one in sliders.items() if len(one.values) > 1 or one.typed}
         _validate(first["plots"])
-        markup = _frame(first, shown, title, caption, alt, _every_state(state, sliders, shown))
+        data = _every_state(state, sliders, shown) + carried()
+        markup = _frame(first, shown, title, caption, alt, data)
         emit(markup, alt, {"figure": name, "html": as_text(markup)} if name else None)
     else:
         from helpers.show.widgets import show_live  # the build needs no widgets
@@ -138,8 +147,7 @@ def _every_state(
 ) -> str:
     """The element that carries a state for each combination of the sliders' values."""
     packer, states = Packer(), []
-    grids = [[None] if slider.exact else slider.values for slider in sliders.values()]
-    for values in itertools.product(*grids):
+    for values in itertools.product(*(slider.grid for slider in sliders.values())):
         steps: list[Any] = []  # from the exact sliders to this state's numbers
         traced = [
             Formula(steps, ["slider", key]) if sliders[key].exact else value

@@ -1,61 +1,74 @@
 """Type two words, and see some numbers about the pair."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from helpers.show.figures import present
-from helpers.show.markup import building, emit, label, table_html
-from helpers.show.packing import Packer
-from helpers.show.sliders import choice
+from helpers.show.boxes import word_box, word_figure
 from helpers.vectors.table import Vectors
 
-ROWS = 256  # in a part. The build makes a file of each, and the page loads those that it needs.
 
-
-def lookup(words: list[str], tables: dict[str, Any], start: tuple[str, str], caption: str) -> None:
+def lookup(
+    words: list[str],
+    tables: dict[str, Any],
+    start: tuple[str, str],
+    caption: str,
+    *,
+    rare: Iterable[str] = (),
+) -> None:
     """Two boxes for words, above their entry in each of some symmetric ``tables``.
 
     A table is an n × n array, or ``Vectors`` of the words, for their scalar products. A sparse
     array holds counts, where a missing entry is 0, or else logarithms, where it is −∞.
+    A typed word that is not among ``words`` is called too rare if it is in ``rare``.
     """
-    boxes = {"first": choice("first word", words, start[0])}
-    boxes["second"] = choice("second word", words, start[1])
-    kept = (Vectors, sparse.sparray)
-    tables = {k: t if isinstance(t, kept) else np.asarray(t) for k, t in tables.items()}
-    whole = [not isinstance(t, Vectors) and t.dtype.kind in "iu" for t in tables.values()]
+    index = {word: row for row, word in enumerate(words)}
+    kinds = {name: _kind(table) for name, table in tables.items()}
+    arrays = {name: _array(table, words) for name, table in tables.items()}
 
-    def pair(first: str, second: str) -> pd.DataFrame:
-        i, j, row = words.index(first), words.index(second), {}
-        for (name, t), counted in zip(tables.items(), whole, strict=True):
-            absent = -np.inf if sparse.issparse(t) and not counted else 0
-            row[name] = t[first] @ t[second] if isinstance(t, Vectors) else t[i, j] or absent
-        return pd.DataFrame([row])
+    def lookup(first: str, second: str) -> pd.DataFrame:
+        j, i = sorted([index[first], index[second]])
+        entries = {name: _entry(arrays[name], kinds[name], i, j) for name in tables}
+        return pd.DataFrame([entries])
 
-    if not building():
-        return present(pair, boxes, caption, caption)
-    parts = "".join(_part(words, list(tables.values()), k) for k in range(0, len(words), ROWS))
-    controls = [box.about() | {"key": key, "named": True} for key, box in boxes.items()]
-    emit(
-        f'<figure class="ld-lookup"><div class="ld-controls">'
-        f'{"".join(box.place() for box in boxes.values())}</div><div aria-live="polite">'
-        f"{table_html(pair(*start))}</div><figcaption>{label(caption)}</figcaption>"
-        f"{Packer().script(controls=controls, whole=whole, rows=ROWS)}{parts}</figure>",
-        caption,
+    word_figure(
+        lookup,
+        {
+            "first": word_box("first word", words, start[0]),
+            "second": word_box("second word", words, start[1]),
+        },
+        tables={f"column {place}": array for place, array in enumerate(arrays.values())},
+        settings={"kinds": list(kinds.values())},
+        rare=rare,
+        caption=caption,
+        alt=caption,
     )
 
 
-def _part(words: list[str], tables: list[Any], first: int) -> str:
-    """Some rows of each table, up to the diagonal."""
-    packer, end, columns = Packer(), first + ROWS, []
-    for table in tables:
-        if isinstance(table, Vectors):
-            columns.append({"vectors": table.select(words[first:end]).array})
-        elif sparse.issparse(table):
-            rows = sparse.tril(table[first:end], first, format="csr")
-            columns.append({"starts": rows.indptr, "at": rows.indices, "values": rows.data})
-        else:
-            columns.append({"dense": np.tril(table[first:end, :end], first)})
-    return f"<template>{packer.script(columns=packer.add(columns))}</template>"
+def _kind(table: Any) -> str:
+    if isinstance(table, Vectors):
+        return "vectors"
+    dtype = table.dtype if sparse.issparse(table) else np.asarray(table).dtype
+    if dtype.kind in "iu":
+        return "counts"
+    return "logarithms" if sparse.issparse(table) else "numbers"
+
+
+def _array(table: Any, words: list[str]) -> Any:
+    """The words' vectors, or a table up to its diagonal."""
+    if isinstance(table, Vectors):
+        return np.array([table[word] for word in words])
+    if sparse.issparse(table):
+        return sparse.tril(table, format="csr")
+    return np.tril(table)
+
+
+def _entry(array: Any, kind: str, i: int, j: int) -> Any:
+    if kind == "vectors":
+        return array[i] @ array[j]
+    if kind == "logarithms" and j not in array[[i]].indices:
+        return -np.inf
+    return array[i, j]

@@ -69,7 +69,10 @@ class Packer:
 
 def _typed(array: Any) -> dict[str, str]:
     """plotly's form of an array. float32 is ample for a picture, where its range allows."""
-    sizes = np.abs(array[np.isfinite(array) & (array != 0)])
-    kind = "f4" if not sizes.size or 1e-37 < sizes.min() <= sizes.max() < 1e38 else "f8"
+    if array.dtype.kind in "iu" and array.min() >= 0 and array.max() < 2**32:
+        kind = np.min_scalar_type(array.max()).str[1:]
+    else:
+        sizes = np.abs(array[np.isfinite(array) & (array != 0)])
+        kind = "f4" if not sizes.size or 1e-37 < sizes.min() <= sizes.max() < 1e38 else "f8"
     data = base64.b64encode(array.astype(f"<{kind}").tobytes()).decode()
     return {"dtype": kind, "shape": ",".join(map(str, array.shape)), "bdata": data}

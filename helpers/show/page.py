@@ -9,8 +9,11 @@ from helpers._io.files import StrPath, replacing
 from helpers.show.markup import collected, static
 from helpers.show.packing import packed_plotly
 
-SCRIPTS = ("packing", "formulas", "controls", "address", "panels", "saving", "figures", "lookup")
-STYLES = ("page.css", "outputs.css", "controls.css", "figures.css")
+SCRIPTS = (
+    *("packing", "formulas", "controls", "word-box", "address", "panels", "saving", "figures"),
+    *("answers", "lookup", "own-text", "exercises"),
+)
+STYLES = ("page.css", "outputs.css", "controls.css", "figures.css", "boxes.css")
 PART = re.compile('<template><script type="application/gzip">(.*?)</script></template>')
 
 

@@ -19,14 +19,22 @@ class Slider(NamedTuple):
     start: int  # a position in values
     continuous: bool
     exact: bool = False
+    typed: bool = False  # a box for a word, which may be none of the values
 
     @property
     def texts(self) -> list[str]:
         """The values as the reader sees them."""
         return [v if isinstance(v, str) else number(v, ",.12g") for v in self.values]
 
+    @property
+    def grid(self) -> list[Any]:
+        """The values for which a page carries a state. The browser works out any others."""
+        return [self.values[self.start]] if self.exact or self.typed else self.values
+
     def read(self, text: str) -> Any:
         """The value that a control's text stands for."""
+        if self.typed:
+            return text
         return self.values[self.texts.index(text)] if text in self.texts else float(text)
 
     def refined(self) -> "Slider":
@@ -42,7 +50,8 @@ class Slider(NamedTuple):
         """What ``book/_static/figures/controls.js`` needs to build the control."""
         names = [str(value) for value in self.values if isinstance(value, str | bool)]
         named = not all(re.fullmatch(r"\d+(–\d+)?", name) for name in names)
-        return {"texts": self.texts, "start": self.start, "exact": self.exact, "named": named}
+        kind = {"exact": self.exact, "named": named, "typed": self.typed}
+        return {"texts": self.texts, "start": self.start} | kind
 
 
 def slider(label: str, low: float, high: float, step: float, start: float) -> Slider:

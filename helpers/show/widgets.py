@@ -55,8 +55,8 @@ class Still:
 class Live(anywidget.AnyWidget):
     """The page's own controls and panels. Its ``lab.js`` asks for a state as they move."""
 
-    _esm = static("packing.js", "controls.js", "panels.js", "saving.js", "lab.js")
-    _css = static("controls.css", "figures.css")
+    _esm = static("packing.js", "controls.js", "word-box.js", "panels.js", "saving.js", "lab.js")
+    _css = static("controls.css", "figures.css", "boxes.css")
 
     def __init__(
         self,

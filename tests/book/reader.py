@@ -12,6 +12,12 @@ STATES = """async ([id, points]) => {
     }), (_, value) => ArrayBuffer.isView(value) ? [...value] : value);
 }"""
 
+PLOTTED = """async figure => {
+    await Figure.all.get(figure.id).queue;
+    const traces = [...figure.querySelectorAll('.js-plotly-plot')].map(panel => panel.data);
+    return JSON.stringify(traces, (_, value) => ArrayBuffer.isView(value) ? [...value] : value);
+}"""
+
 
 def visit(tab, site, name, ending=""):
     tab.goto((site / f"{name}.html").as_uri() + ending)
@@ -54,6 +60,9 @@ def move(control):
     if (slider := control.locator("[type=range]")).count():
         near_end = int(slider.input_value()) > int(slider.get_attribute("max")) / 2
         slider.press("Home" if near_end else "End")
+    elif (box := control.locator("[type=search]")).count():
+        box.fill("and")
+        box.press("Enter")
     elif (menu := control.locator("select")).count():
         menu.select_option(index=int(menu.evaluate("menu => menu.selectedIndex") == 0))
     else:
@@ -65,6 +74,18 @@ def type_in(figure, k, text):
     box.fill(text)
     box.press("Enter")
     return box
+
+
+def type_words(figure, words):
+    """Type a phrase into the first box, which passes its later words on. Wait for the answer."""
+    box = figure.locator("[type=search]").first
+    box.fill(words)
+    redrawn(figure, lambda: box.press("Enter"))
+
+
+def plotted(figure):
+    """The traces of each panel, as they are drawn. NaN becomes None."""
+    return json.loads(figure.evaluate(PLOTTED))
 
 
 def tool(figure, name):

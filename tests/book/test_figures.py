@@ -231,7 +231,7 @@ def test_the_look_up_knows_every_word_and_suggests_spellings(cell, tab):
     tables = {"count": counts.to_sparse(), "PMI": pmi + sparse.tril(pmi, -1).T, "dot": vectors}
     with cell():
         show.lookup(words, tables | {"dense": counts.to_dense()}, (words[0], words[1]), "")
-    picker = drawn(tab.locator(".ld-lookup"))
+    picker = drawn(tab.locator("#lookup"))
     boxes, unseen = picker.locator("input").all(), counts.to_dense()[n - 1].argmin()
     for pair in [(i[-1], j[-1]), (j[len(j) // 2], i[len(i) // 2]), (n - 1, unseen), (300, 300)]:
         a, b = (words[k] for k in pair)
@@ -243,11 +243,11 @@ def test_the_look_up_knows_every_word_and_suggests_spellings(cell, tab):
             t.replace("−", "-").replace("∞", "inf") for t in picker.locator("td").all_inner_texts()
         ]
         wanted = [counts[a, b], counts.pmi(a, b), vectors[a] @ vectors[b], counts[a, b]]
-        np.testing.assert_allclose(np.array(shown, float), wanted, atol=0.0051)
+        np.testing.assert_allclose(np.array(shown, float), wanted, rtol=0.0051)
     boxes[0].fill(f"x{words[-1]}")
     boxes[0].press("Enter")
-    expect(picker.locator(".ld-message")).to_contain_text(f"Near it: {words[-1]},")
-    assert (boxes[0].input_value(), tab.faults) == (words[300], [])
+    expect(picker.locator(".ld-readout")).to_contain_text(f"Near it: {words[-1]},")
+    assert (picker.locator("td").count(), tab.faults) == (0, [])
 
 
 def test_words_stay_text_in_choices_and_saved_files(cell, tab):

@@ -1,6 +1,10 @@
-// One control of a figure: a slider with a box to type in, buttons, a menu, or a box for a word.
+// One control of a figure: a slider with a box to type in, buttons, or a menu.
 "use strict";
 class Control {
+  static create(element, about, tell) {
+    return new (about.typed ? WordBox : Control)(element, about, tell);
+  }
+
   // `tell(message)` is called whenever the reader acts, with "" if there is nothing to explain.
   constructor(element, { key, texts, start, exact, named }, tell) {
     Object.assign(this, { key, texts, start, exact });
@@ -36,9 +40,6 @@ class Control {
     } else if (texts.join("....").length <= 40) { // they fit one line of a phone
       const row = add(element, "div", { role: "group", ariaLabel });
       this.buttons = texts.map((textContent) => add(row, "button", { textContent }));
-    } else if (texts.length > 100) {
-      const plain = { autocomplete: "off", autocapitalize: "none", spellcheck: false };
-      this.box = add(element, "input", { type: "search", ariaLabel, ...plain });
     } else {
       this.menu = add(element, "select", { ariaLabel });
       this.menu.append(...texts.map((text) => new Option(text)));
@@ -71,8 +72,7 @@ class Control {
       this.pick(index);
       return "";
     }
-    if (!this.box) return `${this.name}: there is no such choice.`;
-    if (!this.range) return this.enterWord(text.trim().normalize());
+    if (!this.range) return `${this.name}: there is no such choice.`;
     const number = Control.parse(text);
     const [low, high] = [Math.min(...this.numbers), Math.max(...this.numbers)];
     if (!(low <= number && number <= high)) {
@@ -87,29 +87,6 @@ class Control {
     this.pick(nearest, this.exact ? String(number) : undefined);
     const found = this.exact || gaps[nearest] === 0;
     return found ? "" : `${this.name}: the nearest value computed is ${this.text}.`;
-  }
-
-  enterWord(word) {
-    const index = [word, word.toLowerCase()].map((w) => this.texts.indexOf(w)).find((k) => k >= 0);
-    this.pick(index ?? this.index);
-    if (index !== undefined || !word) return "";
-    const typed = word.toLowerCase().slice(0, 40);
-    const ranked = this.texts.map((text) => [Control.edits(typed, text.toLowerCase()), text]);
-    const near = ranked.sort(([a], [b]) => a - b).slice(0, 5); // among equals, the commonest first
-    return `“${word}” is not in the vocabulary. Near it: ${near.map(([, w]) => w).join(", ")}.`;
-  }
-
-  // Levenshtein's distance.
-  static edits(a, b) {
-    let row = Array.from({ length: b.length + 1 }, (_, j) => j);
-    for (let i = 0; i < a.length; i++) {
-      const next = [i + 1];
-      for (let j = 0; j < b.length; j++) {
-        next.push(Math.min(next[j] + 1, row[j + 1] + 1, row[j] + (a[i] !== b[j])));
-      }
-      row = next;
-    }
-    return row[b.length];
   }
 
   get moved() {

@@ -4,8 +4,8 @@ class Figure {
   static INK = "#222222"; // stands for the colour of the page's text
   static all = new Map(); // by id
 
-  constructor(element, library) {
-    Object.assign(this, { element, library, wanted: false, printing: false, resets: 0 });
+  constructor(element) {
+    Object.assign(this, { element, wanted: false, printing: false, resets: 0 });
     this.holder = element.querySelector(".ld-plots");
     this.holder.insertAdjacentHTML("beforebegin", '<p class="ld-message" role="status"></p>');
     const name = element.dataset.name.replace(/_figure$|^<lambda>$/, "") || "figure";
@@ -22,7 +22,7 @@ class Figure {
     this.data = await Packing.unpack(this.element);
     const elements = this.element.querySelectorAll(".ld-control");
     const changed = (message) => this.changed(message);
-    this.controls = this.data.controls.map((about, k) => new Control(elements[k], about, changed));
+    this.controls = this.data.controls.map((about, k) => Control.create(elements[k], about, changed));
     this.restore();
     addEventListener("popstate", () => this.restore());
     const tools = this.element.querySelector(".ld-tools");
@@ -32,7 +32,7 @@ class Figure {
     }
     const told = '<span class="ld-told" role="status"></span>';
     tools.querySelector("[name='Copy link']").insertAdjacentHTML("beforebegin", told);
-    await this.library;
+    await (Figure.library ??= Packing.load("plotly.js").then(Panels.install));
   }
 
   // Make the figure match the address, when the page opens and after Back or Forward.
@@ -114,7 +114,7 @@ class Figure {
       setTimeout(() => (told.textContent = ""), 5000);
     } else {
       await this.queue;
-      const state = Panels.asShown(this.holder, this.state(Figure.INK));
+      const state = Panels.asShown(this.holder, await this.state(Figure.INK));
       await Saving.save(tool.toLowerCase(), id, state, this.controls);
     }
   }
@@ -122,7 +122,7 @@ class Figure {
   // The plots and the readout for the controls as they stand.
   state(ink) {
     const { states, pieces } = this.data;
-    const grid = this.controls.filter(({ exact }) => !exact);
+    const grid = this.controls.filter(({ exact, typed }) => !exact && !typed);
     const index = grid.reduce((sum, { texts, index }) => sum * texts.length + index, 0);
     const { steps, plots, readout } = pieces[states[index][0]];
     const values = Object.fromEntries(this.controls.map(({ key, value }) => [key, value]));
@@ -143,7 +143,9 @@ class Figure {
     const look = [settings, ink, this.holder.clientWidth, this.resets].join();
     if (look === this.drawn) return;
     this.drawn = look;
-    const { plots, readout } = this.state(ink);
+    this.element.ariaBusy = true;
+    const { plots, readout } = await this.state(ink);
+    this.element.ariaBusy = false;
     plots.forEach(({ layout }, place) => {
       layout.uirevision += this.resets;
       const view = this.views[place];
@@ -155,9 +157,7 @@ class Figure {
   }
 }
 
-{
-  const elements = document.querySelectorAll(".ld-figure");
-  const wanted = elements.length && window.DecompressionStream;
-  const library = wanted && Packing.load("plotly.js").then(Panels.install);
-  elements.forEach((element) => new Figure(element, library));
+// A figure that carries data is started by the script that reads it.
+for (const element of document.querySelectorAll(".ld-figure")) {
+  if (!element.querySelector(".ld-data")) new Figure(element);
 }

@@ -64,7 +64,7 @@ class View {
     this.holder.insertAdjacentHTML("beforebegin", '<p class="ld-message" role="status"></p>');
     const places = element.querySelectorAll(".ld-control");
     const changed = (message) => this.changed(message);
-    this.controls = controls.map((about, k) => new Control(places[k], about, changed));
+    this.controls = controls.map((about, k) => Control.create(places[k], about, changed));
     this.shown = this.texts();
     this.addButtons();
     this.hideStill();

@@ -1,7 +1,7 @@
 // Reads what helpers/show/packing.py wrote.
 "use strict";
 const Packing = (() => {
-  const TYPES = { f4: Float32Array, f8: Float64Array };
+  const TYPES = { u1: Uint8Array, u2: Uint16Array, u4: Uint32Array, f4: Float32Array, f8: Float64Array };
   const decoded = new WeakMap();
 
   function bytesOf(base64) {

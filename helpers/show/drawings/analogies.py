@@ -1,5 +1,7 @@
 """Chapter 6 and its record: offsets as arrows, and how often they solve analogies."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -10,6 +12,7 @@ from helpers.show.plots import Plot
 from helpers.vectors.table import Vectors
 
 SHOWN = 12  # arrows
+ARROW = {"size": [0, 13], "symbol": "arrow", "angleref": "previous"}
 
 
 def arrows(vectors: Vectors, pairs: Pairs) -> Plot:
@@ -36,6 +39,54 @@ def arrows(vectors: Vectors, pairs: Pairs) -> Plot:
         xrange=(-6, 6),
         yrange=(-6, 6),
     )
+
+
+def neighbours(cosines: pd.Series) -> Plot:
+    """A bar for each word's cosine, from ``Vectors.nearest``."""
+    return show.plot(
+        show.bars(cosines, cosines.index, color=show.BLUE, orientation="h"),
+        x="cosine",
+        y="word",
+        xrange=(0, 1),
+        height=300,
+        layout={"yaxis": {"type": "category", "dtick": 1, "autorange": "reversed"}},
+    )
+
+
+def parallelogram(vectors: Vectors, words: list[str]) -> Plot:
+    """An analogy's three words and its answer, at length 1, in the plane of the three."""
+    units = np.array([_unit(vectors[word]) for word in words])
+    from_a = units - units[0]
+    along = _unit(from_a[1])
+    across = _unit(from_a[2] - (from_a[2] @ along) * along)
+    a, b, e, best = from_a @ np.array([along, across]).T
+    target = b + e
+
+    arrow: dict[str, Any] = {"mode": "lines+markers", "marker": ARROW, "hoverinfo": "skip"}
+    named: dict[str, Any] = {"labelled": True, "cliponaxis": False}
+    sides = np.transpose([a, e, [np.nan, np.nan], b, target])
+    places = ["bottom center", "bottom center", "top center"]
+    return show.plot(
+        show.line(*sides, "", show.GREY, "dot", 1.3, hoverinfo="skip"),
+        show.line([a[0], b[0]], [a[1], b[1]], "offset", show.BLUE, **arrow),
+        show.line([e[0], target[0]], [e[1], target[1]], "same offset", show.GREEN, **arrow),
+        show.points(
+            *np.transpose([a, b, e]), color=show.INK, text=words[:3], textposition=places, **named
+        ),
+        show.points(best[0], best[1], "answer", show.RED, 11, "diamond", words[3:], **named),
+        x="along the offset",
+        y="across it",
+        xrange=(-0.5, 2.3),
+        yrange=(-0.3, 1.8),
+        equal=True,
+        height=360,
+    )
+
+
+def _unit(vector: Floats) -> Floats:
+    """At length 1, or zero if only rounding gives it a direction."""
+    length = np.linalg.norm(vector)
+    return np.asarray(vector / length if length > 1e-6 else 0 * vector)
 
 
 def by_relation(marks: pd.DataFrame) -> Plot:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from helpers import show
 from helpers.claims.distance import by_chance
-from helpers.claims.distance_tables import band_name
+from helpers.claims.distance_tables import BANDS, band_name
 from helpers.show.plots import Plot, Trace
 from helpers.text.counts import Floats, half_count_pmi
 
@@ -89,6 +89,40 @@ def measure_curves(curves: dict[str, pd.DataFrame], measure: str, label: str) ->
             "xaxis": {"tickvals": [1, 2, 4, 8, 32, 128, 512]},
             "yaxis": {"rangemode": "tozero"},
         },
+    )
+
+
+def two_shares(curves: dict[str, pd.DataFrame]) -> tuple[Plot, Plot]:
+    """The negative and the order share side by side, for the book's text and perhaps another."""
+    panels = (
+        measure_curves(curves, "negative", "negative share"),
+        measure_curves(curves, "order", "order share"),
+    )
+    for panel in panels:
+        panel["layout"]["yaxis"] |= {"tickformat": ".0%"}
+        panel["layout"]["height"] = 310
+        for curve in panel["data"][1:]:
+            curve["line"] |= {"color": show.RED, "dash": "dash"}
+            curve["error_y"] |= {"color": show.RED}
+    return panels
+
+
+def pair_curves(curves: list[tuple[str, Any, Any]]) -> Plot:
+    """A pair's two orders, each as a name, its PMI in each band, and its interval's reach."""
+    middles = np.mean(BANDS, axis=1)
+    traces = []
+    looks = [(show.BLUE, "solid"), (show.RED, "dash")]
+    for (name, pmi, reach), look in zip(curves, looks, strict=True):
+        estimates = pd.DataFrame({"pmi": pmi, "low": pmi - reach, "high": pmi + reach})
+        traces.append(_curve(estimates.set_index(middles), show.literal(name), *look))
+    return show.plot(
+        *traces,
+        show.hline(0),
+        x=DISTANCE,
+        y="PMI",
+        log="x",
+        xrange=(0.85, 640),
+        layout={"xaxis": {"tickvals": [1, 2, 4, 8, 32, 128, 512]}},
     )
 
 

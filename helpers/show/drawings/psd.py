@@ -1,13 +1,12 @@
 """The figures of Chapter 12 and of its record."""
 
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers import show
-from helpers.claims.psd import SURE, psd_violations
+from helpers.claims.psd import SURE
 from helpers.claims.spectrum import Spectrum
 from helpers.show.plots import Plot, Trace
 from helpers.text.counts import Counts
@@ -17,23 +16,17 @@ SHIFTS = np.linspace(-20, 0, 201)
 
 
 def pair_entries(counts: Counts, word: str, other: str) -> np.ndarray:
-    """The PMI of each word with itself, then that of the two together."""
-    return np.array([counts.pmi(word, word), counts.pmi(other, other), counts.pmi(word, other)])
+    """The PMI of each word with itself, then of the two. What never occurs is counted once."""
+    entries = []
+    for a, b in (word, word), (other, other), (word, other):
+        seen = max(counts[a, b], 2 if a == b else 1)
+        entries.append(counts.pmi_of(counts.index[a], counts.index[b], seen))
+    return np.array(entries)
 
 
-def pair_menu(counts: Counts) -> dict[str, np.ndarray]:
-    """The ``pair_entries`` of the three surest violations, and of the easiest common pair."""
-    hard = psd_violations(counts).query("not zero_diagonal").head(3)[["word", "other"]].to_numpy()
-    repeaters = [word for word in counts.words[:300] if counts[word, word]][:30]
-    common = [pair for pair in combinations(repeaters, 2) if counts[pair]]
-    common.sort(key=lambda pair: pair_entries(counts, *pair) @ [-1, -1, 2])
-    return {f"{a} + {b}": pair_entries(counts, a, b) for a, b in [*hard, *common[:1]]}
-
-
-def first_shift(menu: dict[str, np.ndarray]) -> float:
-    """A shift at which the menu's first pair has vectors long enough to see."""
-    first, second, _ = next(iter(menu.values()))
-    return float(np.clip(min(first, second) - 5, SHIFTS[0], SHIFTS[-1]))
+def first_shift(entries: np.ndarray) -> float:
+    """A shift at which two words' vectors are long enough to see."""
+    return float(np.clip(min(entries[:2]) - 5, SHIFTS[0], SHIFTS[-1]))
 
 
 def two_words(entries: np.ndarray, beta: float) -> tuple[Plot, Plot, str]:
@@ -54,33 +47,41 @@ def two_words(entries: np.ndarray, beta: float) -> tuple[Plot, Plot, str]:
     curve = show.plot(
         show.line(SHIFTS[possible], cosines, color=show.BLUE),
         show.hline(1, "largest possible", show.GREEN),
+        show.hline(-1, "least possible", show.GREEN),
         show.vline(beta),
         x="shift β",
         y="cosine required",
         xrange=(-20.5, 0.5),
-        yrange=(0, 3),
+        yrange=(-1.3, 3),
         height=310,
     )
     return plane, curve, text
 
 
 def _plane(first: float, second: float, shared: float) -> tuple[list[Trace], str]:
-    """An arrow for v, a circle for the length of v′, and a line for their scalar product."""
-    if min(first, second) <= 0:
-        origin = show.points([0], [0], color=show.INK)
-        return [origin], "At this β a squared length would not be positive."
-    length, radius = np.sqrt(first), np.sqrt(second)
+    """An arrow for v, a circle for the length of v′, and a line for their scalar product.
+
+    What does not exist is hidden and not left out, so that the page can show it for other words.
+    """
+    possible = bool(min(first, second) > 0)
+    length, radius = np.sqrt([first, second]) if possible else (1, 1)
     along = shared / length
     cosine = along / radius
+    exists = possible and bool(abs(cosine) <= 1 + 1e-9)
     turn = np.linspace(0, np.pi, 61)
     traces = [
         _arrow(length, 0, "v", show.INK),
         show.line(radius * np.cos(turn), radius * np.sin(turn), "right length", show.BLUE),
         show.line([along, along], [0, 7], "right product", show.RED, dash="dot"),
+        _arrow(along, radius * np.sqrt(max(0, 1 - cosine**2)), "v′", show.GREEN),
+        show.points([0], [0], color=show.INK),
     ]
+    shown = [possible, possible, possible, exists, not possible]
+    traces = [trace | {"visible": flag} for trace, flag in zip(traces, shown, strict=True)]
+    if not possible:
+        return traces, "At this β a squared length would not be positive."
     text = f"The cosine would have to be {cosine:.2f}."
-    if abs(cosine) <= 1:
-        traces.append(_arrow(along, radius * np.sqrt(1 - cosine**2), "v′", show.GREEN))
+    if exists:
         return traces, f"{text} Such vectors exist."
     off_chart = "" if -5 <= along <= 8 else " The line is off the chart."
     return traces, f"{text} No angle has that.{off_chart}"
