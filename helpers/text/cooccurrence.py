@@ -2,38 +2,29 @@
 
 The text goes by in batches. Pairs of two common words go straight into a small dense table. For
 every other word we list its positions, and then fill its row in a dense accumulator. So no pair is
-ever written down or sorted.
+ever written down. Only at window 2, which has no more pairs than positions, is it quicker to
+list each word's partners themselves.
 """
 
-from collections.abc import Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 from scipy import sparse
 
-from helpers._jit import in_threads, kernel, prefetch, progress
+from helpers._jit import THREADS, in_threads, progress
 from helpers.errors import MAX_WINDOW, InputError, one_of, whole
-from helpers.text.corpus import GAP, STOP, Corpus, Ids, Places
+from helpers.text import pair_kernels as kernels
+from helpers.text.corpus import GAP, STOP, Corpus, Ids
 from helpers.text.counts import WITHIN, Counts, require_pairs
+from helpers.text.pair_kernels import Band, Batch, Neighbours, Stripe
 
 BATCH = 1 << 22  # tokens, at least
 COMMON = 512  # words. They make about half of a text, and their table stays in the cache.
 STRIPES = 16
-AHEAD = 24  # positions
-
-_Batch = tuple[Ids, int, Ids, Ids, Ids]  # ids, how many are repeated, starts, places, stops so far
-
-
-class _Stripe(NamedTuple):
-    """Consecutive rows of the triangle, in compressed form. One thread works on each."""
-
-    first: int
-    offsets: NDArray[np.int64]
-    columns: Ids
-    values: NDArray[Any]
 
 
 def count_pairs(
@@ -112,69 +103,61 @@ def triangle(
     weighting: str = "flat",
 ) -> sparse.csr_array:
     """The entries of X on and below the diagonal."""
-    n, distances = len(corpus.words), np.arange(nearest, window)
+    n_words, distances = len(corpus.words), np.arange(nearest, window)
+    n_common = min(n_words, COMMON) if window > 2 else 0
     weights = np.ones(len(distances), np.int64) if weighting == "flat" else 1 / distances
-    common = np.zeros((min(n, COMMON),) * 2, weights.dtype)
-    running = corpus.word_counts[len(common) :].cumsum()
-    shares = np.linspace(0, running.max(initial=0), STRIPES, endpoint=False)
-    cuts = np.unique(np.append(len(common) + np.searchsorted(running, shares), n))
-    stripes = [
-        _Stripe(first, np.zeros(size + 1, np.int64), np.empty(0, np.int32), weights[:0])
-        for first, size in zip(cuts[:-1].tolist(), np.diff(cuts), strict=True)
-    ]
+    band = Band(nearest, weights, cancelled=np.zeros(1, np.bool_))
+    common = np.zeros((n_common, n_common), weights.dtype)
+    stripes = _empty_stripes(corpus.word_counts, n_common, weights.dtype)
 
-    def batches() -> Iterator[tuple[Ids, int]]:
-        """The text in pieces, each with how many ids it repeats from the one before."""
-        carried, blocks, size = np.empty(0, np.int32), [], 0
-        least = BATCH * len(weights)
-        for block in corpus.blocks() if within == "sentence" else _document_blocks(corpus):
-            for start in range(0, len(block), BATCH):
-                piece = block[start : start + BATCH]
-                blocks.append(piece.compress(piece != GAP) if close_gaps else piece)
-                size += len(piece)
-                # Every batch rewrites the table, so batches grow with it and with the band.
-                if size >= np.clip(sum(len(s.columns) for s in stripes), least, 8 * BATCH):
-                    ids = np.concatenate([carried, *blocks])
-                    yield ids, len(carried)
-                    carried, blocks, size = ids[1 - window :].copy(), [], 0
-        yield np.concatenate([carried, *blocks]), len(carried)
+    def batch_size() -> int:
+        """Every batch rewrites the table, so batches grow with it and with the band."""
+        entries = sum(len(stripe.columns) for stripe in stripes)
+        return min(max(entries, BATCH * len(weights)), 8 * BATCH)
 
-    # NumPy allocates the large arrays, as it asks for huge pages and numba does not.
-    def indexed(batch: tuple[Ids, int]) -> tuple[_Batch, NDArray[Any]]:
-        ids, table = batch[0], np.zeros(np.add(common.shape, 1), weights.dtype)
-        _add_common(*batch, nearest, weights, table)
-        others = np.flatnonzero(ids >= len(common))
-        places = np.empty(len(others), np.int32)
-        # A band that starts far off must know, without walking there, whether a stop lies between.
-        stops = np.cumsum(ids[: None if nearest > 1 else 0] == STOP, dtype=np.int32)
-        return (*batch, _positions(ids, others, n, places), places, stops), table
+    def prepared(parts: list[Ids]) -> tuple[Batch | Neighbours, int]:
+        n_tokens = sum(int(np.count_nonzero(part != STOP)) for part in parts[1:])
+        if window == 2:
+            return kernels.neighbours(parts, n_words), n_tokens
+        return kernels.indexed(parts, n_common, n_words, nearest), n_tokens
 
-    def added(batch: _Batch, k: int) -> None:
-        old, starts = stripes[k], batch[2].astype(np.int64)
-        rows = np.arange(old.first, old.first + len(old.offsets) - 1)
-        most = np.minimum(rows + 1, 2 * len(weights) * (starts[rows + 1] - starts[rows]))
-        room = len(old.columns) + most.sum()
-        offsets = np.zeros_like(old.offsets)
-        columns, values = np.empty(room, np.int32), np.empty(room, weights.dtype)
-        _add_rows(old, batch, nearest, weights, _Stripe(old.first, offsets, columns, values))
-        stripes[k] = _Stripe(old.first, offsets, columns[: offsets[-1]], values[: offsets[-1]])
+    def add_rows(batch: Batch | Neighbours, k: int) -> None:
+        stripes[k] = kernels.with_batch(stripes[k], batch, band)
 
-    with progress("counting", corpus.n_tokens, " tokens") as bar:
-        for batch, table in in_threads(indexed, batches()):
-            common += table[:-1, :-1]
-            list(in_threads(partial(added, batch), reversed(range(len(stripes)))))
-            bar.update(min(int(np.count_nonzero(batch[0] != STOP)), corpus.n_tokens - bar.n))
+    def add_common(batch: Batch) -> None:
+        common[:] += kernels.common_pairs(batch, band, n_common)
+
+    blocks = corpus.blocks() if within == "sentence" else _document_blocks(corpus)
+    pieces = _pieces(blocks, window, close_gaps, batch_size)
+    with (
+        progress("counting", corpus.n_tokens, " tokens") as bar,
+        ThreadPoolExecutor(THREADS) as pool,
+    ):
+        try:
+            for batch, n_tokens in in_threads(prepared, pieces):
+                jobs = [pool.submit(add_common, batch)] if isinstance(batch, Batch) else []
+                jobs += [pool.submit(add_rows, batch, k) for k in reversed(range(len(stripes)))]
+                for job in jobs:
+                    job.result()
+                bar.update(n_tokens)
+        finally:
+            band.cancelled[0] = True  # or Ctrl-C would wait for the kernels to finish
 
     top = sparse.csr_array(np.tril(common + common.T))
-    stripes.insert(0, _Stripe(0, top.indptr, top.indices, top.data))
-    offsets = np.cumsum(np.concatenate([[0], *(np.diff(s.offsets) for s in stripes)]))
-    columns, values = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], weights.dtype)
-    while stripes:  # each is freed once copied, so the table is never held twice
-        stripe = stripes.pop()
-        part = slice(offsets[stripe.first], offsets[stripe.first] + len(stripe.columns))
-        columns[part], values[part] = stripe.columns, stripe.values
-    offsets = offsets.astype(np.int32 if len(values) < 2**31 else np.int64)
-    return sparse.csr_array((values, columns, offsets), shape=(n, n))
+    stripes.insert(0, Stripe(0, top.indptr, top.indices, top.data))
+    return _stacked(stripes)
+
+
+def _empty_stripes(word_counts: NDArray[np.int64], first: int, dtype: Any) -> list[Stripe]:
+    """The rows from ``first`` on, cut so that each stripe's words are about as frequent in all."""
+    running = word_counts[first:].cumsum()
+    shares = np.linspace(0, running.max(initial=0), STRIPES, endpoint=False)
+    cuts = np.unique(np.append(first + np.searchsorted(running, shares), len(word_counts)))
+    no_entries = np.empty(0, np.int32), np.empty(0, dtype)
+    return [
+        Stripe(start, np.zeros(end - start + 1, np.int64), *no_entries)
+        for start, end in pairwise(cuts.tolist())
+    ]
 
 
 def _document_blocks(corpus: Corpus) -> Iterator[Ids]:
@@ -183,74 +166,33 @@ def _document_blocks(corpus: Corpus) -> Iterator[Ids]:
         yield np.insert(block, opening, STOP)[np.insert(block != STOP, opening, True)]
 
 
-@kernel
-def _add_common(ids: Ids, repeated: int, nearest: int, weights: Any, table: Any) -> None:
-    """Pair each common word with the words before it. The last column takes all the others."""
-    spare, stop = np.uint32(len(table) - 1), -1
-    for place in range(len(ids)):
-        row = np.uint32(ids[place])  # gaps and stops wrap round to large numbers
-        stop = place if ids[place] == STOP else stop
-        if row < spare and place >= repeated:
-            for step in range(min(len(weights), place - nearest - stop)):
-                column = min(np.uint32(ids[np.uint32(place - nearest - step)]), spare)
-                table[row, column] += weights[step]
+def _pieces(
+    blocks: Iterator[Ids], window: int, close_gaps: bool, wanted: Callable[[], int]
+) -> Iterator[list[Ids]]:
+    """The parts of each batch. The first part repeats the end of the batch before."""
+    parts, size = [np.empty(0, np.int32)], 0
+    for block in blocks:
+        for start in range(0, len(block), BATCH):
+            part = block[start : start + BATCH]
+            parts.append(part.compress(part != GAP) if close_gaps else part)
+            size += len(part)
+            if size >= wanted():
+                yield parts
+                carried = np.concatenate([part[1 - window :] for part in parts])[1 - window :]
+                parts, size = [carried], 0
+    yield parts
 
 
-@kernel
-def _positions(ids: Ids, chosen: Places, n: int, places: Ids) -> Ids:
-    """Sort some places by their words, by counting. Word w's are from ``places[starts[w]]`` on."""
-    starts = np.zeros(n + 2, np.int32)
-    for place in chosen:
-        starts[np.uint32(ids[np.uint32(place)] + 2)] += 1
-    for k in range(1, n + 2):
-        starts[k] += starts[k - 1]
-    for k in range(len(chosen)):
-        soon = ids[np.uint32(chosen[min(k + AHEAD, len(chosen) - 1)])]
-        prefetch(places, starts[np.uint32(soon + 1)])
-        slot = np.uint32(ids[np.uint32(chosen[k])] + 1)
-        places[np.uint32(starts[slot])] = chosen[k]
-        starts[slot] += 1
-    return starts[:-1]
+def _stacked(stripes: list[Stripe]) -> sparse.csr_array:
+    """One table of the stripes. Each is freed once copied, so the table is never held twice."""
+    offsets = np.cumsum(np.concatenate([[0], *(np.diff(stripe.offsets) for stripe in stripes)]))
+    columns = np.empty(offsets[-1], np.int32)
+    values = np.empty(offsets[-1], stripes[0].values.dtype)
 
+    def copy(stripe: Stripe) -> None:
+        part = slice(offsets[stripe.first], offsets[stripe.first] + len(stripe.columns))
+        columns[part], values[part] = stripe.columns, stripe.values
 
-@kernel
-def _add_rows(old: _Stripe, batch: _Batch, nearest: int, weights: Any, new: _Stripe) -> None:
-    """Write a stripe with one more batch added. Row w takes w's neighbours with ids up to w."""
-    (first, offsets, columns, values), (_, new_offsets, new_columns, new_values) = old, new
-    ids, repeated, starts, places, stops = batch
-    last, reach = first + len(offsets) - 1, nearest - 1 + len(weights)
-    sums = np.zeros(last + 1, weights.dtype)
-    seen = np.zeros(last // 64 + 1, np.uint64)  # a bit for each column, read back in order
-    one, size = np.uint64(1), 0
-    for row in range(first, last):
-        for k in range(offsets[row - first], offsets[row - first + 1]):
-            column = np.uint64(columns[k])
-            sums[column] = values[k]
-            seen[column >> 6] |= one << (column & 63)
-        spare = np.uint32(row + 1)  # gaps and rarer words land here, which saves a branch
-        for k in range(starts[row], starts[row + 1]):
-            place, soon = places[np.uint32(k)], places[np.uint32(min(k + AHEAD, len(places) - 1))]
-            prefetch(ids, soon - reach)
-            prefetch(ids, soon + reach)
-            for side in (-1, 1):
-                start = place + side * nearest
-                if nearest > 1 and 0 <= start < len(ids) and stops[start] != stops[place]:
-                    continue
-                for step in range(len(weights)):
-                    other = start + side * step
-                    if np.uint64(other) >= np.uint64(len(ids)) or ids[np.uint32(other)] == STOP:
-                        break
-                    column = np.uint64(min(np.uint32(ids[np.uint32(other)]), spare))
-                    if max(place, other) >= repeated:
-                        sums[column] += weights[step]
-                        seen[column >> 6] |= one << (column & 63)
-        for group in range(spare // 64 + 1):
-            bits, seen[group] = seen[group], 0
-            while bits:
-                column = np.uint64(64 * group + np.int64(trailing_zeros(bits)))
-                bits &= bits - one
-                if column < spare:
-                    new_columns[size], new_values[size] = column, sums[column]
-                    size += 1
-                sums[column] = 0
-        new_offsets[row - first + 1] = size
+    list(in_threads(copy, (stripes.pop() for _ in range(len(stripes)))))
+    offsets = offsets.astype(np.int32 if len(values) < 2**31 else np.int64)
+    return sparse.csr_array((values, columns, offsets), shape=(len(offsets) - 1,) * 2)

@@ -1,4 +1,6 @@
 import itertools
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
 
 import numpy as np
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 import helpers as h
 from helpers._io import texts
-from helpers.text import cooccurrence
+from helpers.text import cooccurrence, pair_kernels
 from helpers.text.corpus import GAP, STOP
 from helpers.text.reading import numbered
 
@@ -80,7 +82,9 @@ def test_any_band_agrees_with_plain_loops(monkeypatch, seed, dense):
     tally, starts = np.bincount(ids[ids >= 0], minlength=5), np.cumsum([0, *sizes[:-1]])
     corpus = h.Corpus(list("abcde"), tally, sum(sizes), 1, blocks.__iter__, starts)
     monkeypatch.setattr(cooccurrence, "BATCH", int(rng.integers(1 + window // 3, 9 * window)))
-    monkeypatch.setattr("helpers._jit.THREADS", int(rng.integers(1, 5)))
+    threads = int(rng.integers(1, 5))
+    monkeypatch.setattr("helpers._jit.THREADS", threads)
+    monkeypatch.setattr(cooccurrence, "THREADS", threads)
     options = {
         "nearest": nearest,
         "within": ["sentence", "document"][seed % 2],
@@ -115,6 +119,51 @@ def test_more_tokens_than_an_int32_holds():
     corpus = h.Corpus(["a"], np.array([size]), size, 1, lambda: itertools.repeat(block, repeats))
     assert size > 2**31
     assert h.count_pairs(corpus)["a", "a"] == 2 * (size - 1)
+
+
+@pytest.mark.parametrize("window", [2, 3])
+def test_more_words_than_16_bits_hold(window):
+    ids = np.arange(70_000, dtype=np.int32)
+    corpus = h.Corpus(
+        list(map(str, ids)), np.full(len(ids), 2), 2 * len(ids), 1, [ids, ids].__iter__
+    )
+    counts = h.count_pairs(corpus, window)
+    assert (counts["69998", "69999"], counts["69999", "0"]) == (2, 1)
+    assert counts.lower.nnz == (window - 1) * len(ids)
+
+
+@pytest.mark.parametrize(("kernel", "word"), [("_add_common", 0), ("_add_rows", 1)])
+def test_ctrl_c_stops_a_kernel_in_the_middle_of_its_work(monkeypatch, kernel, word):
+    size, sums = 200_000, []
+    ids, tally = np.full(size, word, np.int32), size * np.eye(2, dtype=np.int64)[word]
+    corpus = h.Corpus(["common", "rare"], tally, size, 0, [ids].__iter__)
+    run = getattr(pair_kernels, kernel)
+
+    def watched(*arguments):
+        sums.append(arguments[3])
+        run(*arguments)
+
+    class Interrupted(ThreadPoolExecutor):
+        """Ctrl-C comes while we wait for a job, once the kernel has counted something."""
+
+        def submit(self, *job):
+            started, waited_for = super().submit(*job), Future()
+
+            def result():
+                while not started.done():
+                    if sums and sums[0].any():
+                        raise KeyboardInterrupt
+                    time.sleep(0.001)
+
+            waited_for.result = result
+            return waited_for
+
+    monkeypatch.setattr(cooccurrence, "COMMON", 1)
+    monkeypatch.setattr(cooccurrence, "ThreadPoolExecutor", Interrupted)
+    monkeypatch.setattr(pair_kernels, kernel, watched)
+    with pytest.raises(KeyboardInterrupt):
+        h.count_pairs(corpus, 1_000_000)
+    assert 0 < sums[0].sum() < size * (size - 1) // 2
 
 
 def test_refusals(read):
