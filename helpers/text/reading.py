@@ -8,13 +8,14 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from helpers._io.ahead import read_files
 from helpers._io.decoding import batched
 from helpers._io.files import StrPath
 from helpers._io.markup import places, without_markup
 from helpers._io.sources import resolve
-from helpers._io.texts import read_text, warn_once
+from helpers._io.texts import Warn, warn_once
 from helpers._io.wrappers import DOCUMENT
-from helpers._jit import in_threads, progress
+from helpers._jit import THREADS, in_threads, progress
 from helpers.errors import MAX_WORD, InputError, one_of, whole, word_list
 from helpers.text import tokens
 from helpers.text.corpus import GAP, STOP, Corpus, Ids, Spool, default_min_count, ranking, starts_of
@@ -97,13 +98,11 @@ def words_to_drop(drop: Iterable[str]) -> list[str]:
     return sorted(set(word_list("drop", drop)))
 
 
-def file_blocks(names: list[StrPath], **options: Any) -> Iterator[Block]:
+def file_blocks(names: list[StrPath], warn: Warn | None = None, **options: Any) -> Iterator[Block]:
     """The text of every file that the names stand for."""
-    paths, options = resolve(names), {"warn": warn_once()} | options
+    paths, at_once = resolve(names), min(THREADS, 4)  # more would only queue for the GIL
     with progress("reading", sum(path.stat().st_size for path in paths), "B") as bar:
-        for path in paths:
-            for text in read_text(path, progress=bar.update, **options):
-                yield str(path), text
+        yield from read_files(paths, at_once, warn or warn_once(), progress=bar.update, **options)
 
 
 def _list_lines(sentences: Iterable[Any]) -> Iterator[bytes]:
