@@ -27,9 +27,9 @@ sys.exit(status != 0)
 """
 
 
-@dataclass
+@dataclass(order=True)
 class Cost:
-    """Seconds, seconds and megabytes."""
+    """Seconds, seconds and megabytes. The lesser cost has the shorter wall time."""
 
     wall: float = 0
     cpu: float = 0
@@ -49,6 +49,15 @@ class Cost:
         self.memory = (
             int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1e3
         )
+
+
+def best_of(runs: int, work: Callable[[], object]) -> Cost:
+    """The quickest of some runs, which leaves out any compiling in the first."""
+    costs = [Cost() for _ in range(runs)]
+    for cost in costs:
+        with cost.counted():
+            work()
+    return min(costs)
 
 
 def of_command(command: str, folder: Path) -> Cost:

@@ -1,4 +1,4 @@
-"""Our side of each measurement. A tiny run goes first, since start-up is reported apart."""
+"""Our side of each measurement. A tiny run goes first, so that compiling is left out."""
 
 from pathlib import Path
 
@@ -15,19 +15,11 @@ MOST_EPOCHS = 100
 
 def count(text: Path, min_count: int, window: int, out: Path) -> Cost:
     """Text to counts in memory, by the peers' conventions. They are then saved, for checking."""
-    h.count_pairs(_tiny("whitespace", out.parent), close_gaps=True)
+    h.count_pairs(_tiny(out.parent), window, close_gaps=True)
     with (cost := Cost()).counted():
         corpus = h.read_corpus(text, min_count, "whitespace", unwrap=False)
         counts = h.count_pairs(corpus, window, close_gaps=True)
     counts.save(out)
-    return cost
-
-
-def read(text: Path, min_count: int, tokenize: str) -> Cost:
-    """Text to a corpus."""
-    _tiny(tokenize, text.parent)
-    with (cost := Cost()).counted():
-        h.read_corpus(text, min_count, tokenize, unwrap=False)
     return cost
 
 
@@ -44,7 +36,7 @@ def epochs_to(target: float, objective: str, path: Path, dim: int) -> int | None
 def train(objective: str, path: Path, dim: int, epochs: int, optimizer: str) -> Cost:
     """A file of counts to vectors, with the shuffling and all other preparation."""
     trainer = h.train_sn if objective == "sn" else h.train_glove
-    trainer(h.count_pairs(_tiny("whitespace", path.parent).top(100)), dim, 1, optimizer=optimizer)
+    trainer(h.count_pairs(_tiny(path.parent).top(100)), dim, 1, optimizer=optimizer)
     with (cost := Cost()).counted():
         trainer(h.load_counts(path), dim, epochs, optimizer=optimizer, weight=WEIGHT[objective])
     return cost
@@ -58,16 +50,7 @@ def partition(dim: int, kind: str) -> dict[str, Cost]:
     """
     names = "ours", "numpy", "product"
     turns = [{name: apart(_partition, name, dim, kind) for name in names} for _ in range(4)]
-    return {name: min((turn[name] for turn in turns), key=lambda cost: cost.wall) for name in names}
-
-
-def band(text: Path, min_count: int, nearest: int) -> Cost:
-    """Count the five distances from ``nearest`` on, across line ends, in a text already read."""
-    h.count_pairs(_tiny("whitespace", text.parent), 4, 2, "document")
-    corpus = h.read_corpus(text, min_count, "whitespace", unwrap=False).top(5000)
-    with (cost := Cost()).counted():
-        h.count_pairs(corpus, nearest + 5, nearest, "document")
-    return cost
+    return {name: min(turn[name] for turn in turns) for name in names}
 
 
 def _partition(name: str, dim: int, kind: str) -> Cost:
@@ -87,10 +70,10 @@ def _partition(name: str, dim: int, kind: str) -> Cost:
                     log_z = np.logaddexp(log_z, top + np.log(total))
     if name != "product":
         np.testing.assert_allclose(log_z[:5], logsumexp(words @ topics[:5].T, axis=0), rtol=1e-5)
-    return min(costs[1:], key=lambda cost: cost.wall)
+    return min(costs[1:])
 
 
-def _tiny(tokenize: str, folder: Path) -> h.Corpus:
+def _tiny(folder: Path) -> h.Corpus:
     """A text with enough rare words that every kernel gets compiled."""
     (folder / "warm.txt").write_text("to be or not to be\n" + " ".join(map(str, range(30_000))))
-    return h.read_corpus(folder / "warm.txt", 1, tokenize)
+    return h.read_corpus(folder / "warm.txt", 1, "whitespace")

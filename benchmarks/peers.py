@@ -1,35 +1,32 @@
-"""The peers' side: Stanford's GloVe programs and the SN authors' C, or else a package from PyPI."""
+"""The peers' side: Stanford's GloVe programs and the SN authors' C."""
 
 import os
 import shlex
-from collections import Counter
 from pathlib import Path
-from typing import Any
 
+import click
 import numpy as np
 from scipy import sparse
 
-from benchmarks.measure import Cost, apart, of_command
+from benchmarks.measure import Cost, of_command
 from helpers import load_counts
 from helpers.vectors.training import Fit
 
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 EPOCHS = 25
 THREADS = os.cpu_count() or 1
 RECORD = np.dtype([("i", "<i4"), ("j", "<i4"), ("x", "<f8")])  # ids start at 1
 
 
 class Programs:
-    """A folder that holds vocab_count, cooccur, glove and randwalk."""
-
-    objectives = ("sn", "glove")
+    """A folder that holds vocab_count and cooccur for counting, or glove and randwalk to train."""
 
     def __init__(self, folder: Path, work: Path) -> None:
-        for name in ("vocab_count", "cooccur", "glove", "randwalk"):
-            if not os.access(folder / name, os.X_OK):
-                raise SystemExit(f"{folder} has no program named {name}.")
         self.bin, self.work = shlex.quote(str(folder.absolute())), work
 
-    def count(self, text: Path, min_count: int, window: int) -> tuple[Cost, Any]:
+    def count(
+        self, text: Path, min_count: int, window: int
+    ) -> tuple[Cost, list[str], sparse.coo_array]:
         """The cost, and the words and the table that came of it."""
         cost = of_command(
             f"{self.bin}/vocab_count -verbose 0 -min-count {min_count} < {text.name} > vocab && "
@@ -41,7 +38,7 @@ class Programs:
         words = [line.rpartition(b" ")[0].decode() for line in lines]
         records = np.fromfile(self.work / "records", RECORD)
         cells = records["x"], (records["i"] - 1, records["j"] - 1)
-        return cost, (words, sparse.coo_array(cells, (len(words), len(words))))
+        return cost, words, sparse.coo_array(cells, (len(words), len(words)))
 
     def train(self, objective: str, path: Path, dim: int) -> tuple[Cost, Fit]:
         """Train on our counts. Converting and shuffling them is not charged to the peer."""
@@ -59,37 +56,3 @@ class Programs:
         )
         word, context = np.fromfile(self.work / "fitted.bin").reshape(2, n, dim + 1)
         return cost, Fit(word[:, :dim], context[:, :dim], word[:, dim], context[:, dim], 0)
-
-
-class Package:
-    """bicleaner-ai-glove. It has no SN, and counts by rules of its own, so only times compare."""
-
-    objectives = ("glove",)
-
-    def count(self, text: Path, min_count: int, window: int) -> tuple[Cost, Any]:
-        return apart(_package_count, text, min_count, window), None
-
-    def train(self, objective: str, path: Path, dim: int) -> tuple[Cost, Fit]:
-        return apart(_package_train, path, dim)
-
-
-def _package_count(text: Path, min_count: int, window: int) -> Cost:
-    from glove import Corpus
-
-    with (cost := Cost()).counted(), text.open(encoding="utf-8") as file:
-        tally = Counter(word for line in file for word in line.split())
-        ids = {word: i for i, word in enumerate(w for w, n in tally.items() if n >= min_count)}
-        file.seek(0)
-        Corpus(ids).fit(map(str.split, file), window=window - 1, ignore_missing=True)
-    return cost
-
-
-def _package_train(path: Path, dim: int) -> tuple[Cost, Fit]:
-    from glove import Glove
-
-    table = sparse.coo_matrix(load_counts(path).lower.astype(float))
-    model = Glove(no_components=dim, random_state=0)
-    with (cost := Cost()).counted():
-        model.fit(table, epochs=EPOCHS, no_threads=THREADS)
-    vectors, biases = model.word_vectors, model.word_biases
-    return cost, Fit(vectors, vectors, biases, biases, 0)

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -10,6 +11,7 @@ import click
 
 import helpers as h
 from benchmarks.measure import COST, Cost, apart, of_command, row
+from benchmarks.texts import write_copies
 from helpers._io.sources import resolve
 
 
@@ -33,12 +35,11 @@ def main(source: str, tokens: float, words: int) -> None:
             10 * len(paths),
             math.ceil(tokens / once.n_tokens) * len(paths),
         ):
-            links = Path(tempfile.mkdtemp(dir=name))
-            for k in range(files):
-                (links / f"{k:06}").symlink_to(paths[k % len(paths)])
-            command = [sys.executable, "-m", "helpers", "count", str(links), "--out", str(out)]
+            copies = write_copies(source, files, Path(name, "copies"))
+            command = [sys.executable, "-m", "helpers", "count", str(copies), "--out", str(out)]
             command += ["--min-count", str(math.ceil(least * files / len(paths)))]
-            cost, counts = of_command(shlex.join(command), links), h.load_counts(out)
+            cost, counts = of_command(shlex.join(command), copies), h.load_counts(out)
+            shutil.rmtree(copies)
             sizes = (f"{n:,}" for n in (counts.n_tokens, len(counts.words), counts.lower.nnz))
             row(f"{files} files", *sizes, *cost.cells(), f"{1e9 * cost.wall / counts.n_tokens:.0f}")
         for work, cost in apart(_analyse, out).items():
