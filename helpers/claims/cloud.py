@@ -92,7 +92,7 @@ def cloud_shape(counts: Counts, vectors: Vectors) -> pd.Series:
     -------
     Series
         ``largest PMI``; ``top r``, the correlation where PMI is 5 or more; and ``width``, the
-        standard deviation of ⟨v, v'⟩ where |PMI| < ½ over that of all pairs. The last two have
+        standard deviation of ⟨v, v'⟩ where abs(PMI) < ½ over that of all pairs. The last two have
         intervals, such as ``width low`` to ``width high``.
     """
     pairs = observed_pairs(counts, vectors)
