@@ -38,7 +38,7 @@ def ordered_pmi(groups: Tables) -> OrderedPmi:
 
 
 def attracting_opposites(halves: Tables, n: int = 5) -> Pairs:
-    """The pairs that attract each other and add most to the negative share.
+    """The pairs that attract each other and add most to the negative share, as they mostly come.
 
     The squared negative held-out eigenvalues sum to Σ N × B, where B is the second half's table
     and N is its part along those axes. These are the largest terms in which both are positive.
@@ -47,7 +47,9 @@ def attracting_opposites(halves: Tables, n: int = 5) -> Pairs:
     axes = np.linalg.eigh(first)[1]
     values = np.einsum("wa,wa->a", axes, second @ axes)
     negative = axes * values.clip(max=0) @ axes.T
-    return _largest(np.triu(negative.clip(0) * second, 1), n)
+    counts = halves.sum(axis=0)
+    pairs = _largest(np.triu(negative.clip(0) * second, 1), n)
+    return [(i, j) if counts[i, j] >= counts[j, i] else (j, i) for i, j in pairs]
 
 
 def one_way_pairs(halves: Tables, n: int = 5) -> Pairs:

@@ -45,7 +45,7 @@ def nearest_box(vectors: Vectors, rare: Iterable[str] = (), *, caption: str) -> 
 def analogy_box(vectors: Vectors, rare: Iterable[str] = (), *, caption: str) -> None:
     """Three boxes for the words of an analogy, above its parallelogram and its best answers."""
     vectors = vectors.select(vectors.words[:MOST_VECTORS])
-    starts = opening_words(vectors.words, "take took give")
+    starts = opening_words(vectors.words, "france french germany")
     labels = {"a": "a", "b": "is to b", "e": "as e is to ?"}
 
     def analogy(a: str, b: str, e: str) -> tuple[Part, ...]:
@@ -105,10 +105,15 @@ def _tally(counts: Counts, first: str, second: str) -> Html:
     meetings = counts[first, second]
     repeats = [counts[word, word] // 2 for word in (first, second)]
     allowed = int(2 * np.sqrt(max(repeats[0], 1) * max(repeats[1], 1)))
+    verdict = "fails" if meetings > allowed else "passes"
     return sentence(
-        f"Repeats: “{first}” {repeats[0]:,}, “{second}” {repeats[1]:,}. Meetings: {meetings:,}, "
-        f"where Eq. 44 allows {allowed:,}. The pair {'fails' if meetings > allowed else 'passes'}."
+        f"“{first}” repeats {_times(repeats[0])} and “{second}” {_times(repeats[1])}, so Eq. 44 "
+        f"allows {allowed:,} meetings. They meet {_times(meetings)}: the pair {verdict}."
     )
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count:,} times"
 
 
 def distance_box(

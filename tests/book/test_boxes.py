@@ -58,7 +58,7 @@ def test_a_word_gets_its_nearest_and_three_get_their_analogy(opened, study, tab)
         np.testing.assert_allclose(bars["x"], wanted, atol=1e-5)
 
     figure = drawn(tab.locator("#analogy"))
-    for question in "man king woman", "france french germany", "city city road", "was is is":
+    for question in "man king woman", "take took give", "city city road", "was is is":
         type_words(figure, question)
         wanted = vectors.analogy(*question.split(), n=5)
         assert ", ".join(f"{w} {cosine:.2f}" for w, cosine in wanted.items()) in readout(figure)
@@ -124,7 +124,7 @@ def test_two_words_get_their_test_of_eq_44(opened, study):
 
     type_words(figure, "in the")
     allowed = int(np.sqrt(counts["in", "in"] * counts["the", "the"]))
-    assert f"{counts['in', 'the']:,}, where Eq. 44 allows {allowed:,}." in readout(figure)
+    assert f"allows {allowed:,} meetings. They meet {counts['in', 'the']:,} times" in readout(figure)
     redrawn(figure, lambda: type_in(figure, 0, "-10"))
     own, other, shared = (counts.pmi(*p) + 10 for p in (["in"] * 2, ["the"] * 2, ["in", "the"]))
     assert f"have to be {shared / np.sqrt(own * other):.2f}." in readout(figure)

@@ -26,10 +26,10 @@ def test_an_unseen_pair_has_a_wide_interval_and_a_thin_band_has_none():
 
 def test_planted_pairs_are_named():
     rates = np.full((12, 12), 100.0)
-    rates[3, 8] = rates[8, 3] = 900  # these attract, and neither repeats
+    rates[8, 3], rates[3, 8] = 1000, 800  # these attract, and neither repeats
     rates[3, 3] = rates[8, 8] = 10
     rates[np.ix_([0, 1], [0, 1])] = 2000  # these attract more, but as like does like
     rates[9, 4], rates[4, 9] = 180, 20
     halves = groups_at(rates, np.random.default_rng(0)).sum(axis=1)
-    assert attracting_opposites(halves, 1) == [(3, 8)]
+    assert attracting_opposites(halves, 1) == [(8, 3)]
     assert one_way_pairs(halves, 1) == [(9, 4)]

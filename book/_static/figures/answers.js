@@ -122,10 +122,11 @@ const Answers = (() => {
   function tally(names, repeats, meetings) {
     if (names[0] === names[1]) return "A word with itself always obeys Eq. 44.";
     const allowed = Math.floor(2 * Math.sqrt(Math.max(repeats[0], 1) * Math.max(repeats[1], 1)));
+    const times = (count) => (count === 1 ? "once" : `${whole(count)} times`);
     return (
-      `Repeats: “${names[0]}” ${whole(repeats[0])}, “${names[1]}” ${whole(repeats[1])}. ` +
-      `Meetings: ${whole(meetings)}, where Eq. 44 allows ${whole(allowed)}. ` +
-      `The pair ${meetings > allowed ? "fails" : "passes"}.`
+      `“${names[0]}” repeats ${times(repeats[0])} and “${names[1]}” ${times(repeats[1])}, ` +
+      `so Eq. 44 allows ${whole(allowed)} meetings. ` +
+      `They meet ${times(meetings)}: the pair ${meetings > allowed ? "fails" : "passes"}.`
     );
   }
 

@@ -42,6 +42,7 @@ class OwnText extends Figure {
   }
 
   take(files) {
+    this.worker?.terminate();
     this.files = files;
     this.queue.then(() => this.measure()).catch((error) => this.fail(error));
   }
@@ -73,7 +74,6 @@ class OwnText extends Figure {
   }
 
   async measure() {
-    this.worker?.terminate();
     const { files, words } = this;
     this.counted = words;
     if (!files.length) return this.finish(null, "");

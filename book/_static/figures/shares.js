@@ -81,12 +81,13 @@ const Shares = (() => {
     return cells.filter(({ term }) => term > 0).sort((a, b) => b.term - a.term).slice(0, n);
   }
 
-  function attractingOpposites({ second, axes, values }) {
+  function attractingOpposites({ second, axes, values }, counts) {
     const negative = each(second, () => 0);
     axes.forEach((axis, k) => {
       if (values[k] < 0) negative.forEach((row, i) => Eigen.add(row, axis, values[k] * axis[i]));
     });
-    return largest(each(negative, (x, i, j) => (i < j && x > 0 ? x * second[i][j] : 0)), 5);
+    const pairs = largest(each(negative, (x, i, j) => (i < j && x > 0 ? x * second[i][j] : 0)), 5);
+    return pairs.map(({ i, j }) => (counts[i][j] >= counts[j][i] ? [i, j] : [j, i]));
   }
 
   function oneWayPairs(halves, counts) {
@@ -113,7 +114,7 @@ const Shares = (() => {
     return {
       negative: jackknife(negativeShare(spectrum), negatives, noise / 2),
       order: jackknife(orderShare(halves), rests.map(orderShare)),
-      opposites: attractingOpposites(spectrum).map(({ i, j }) => [words[i], words[j]]),
+      opposites: attractingOpposites(spectrum, counts).map(([i, j]) => [words[i], words[j]]),
       oneWay: oneWayPairs(halves, counts).map(tallied),
     };
   }
