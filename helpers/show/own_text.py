@@ -25,6 +25,7 @@ from helpers.text.reading import read_corpus
 
 SIZES = (100, 200)  # how many of the commonest words are counted
 NAMES = [band_name(*band) for band in BANDS]
+UNSURE = "none for sure"
 WORKER = ("reading.js", "dealing.js", "eigen.js", "shares.js", "worker.js")
 
 
@@ -63,7 +64,7 @@ def own_text_box(corpus: Corpus, name: str, seed: int = 0, *, caption: str) -> N
         "distance": show.choice("list the pairs at distance", NAMES),
     }
     if not building():
-        controls = {"file": Slider("your file or folder", [""], 0, False, typed=True)} | controls
+        controls = {"file": Slider("your file", [""], 0, False, typed=True)} | controls
     alt = "Two panels of curves, which start high for neighbours and fall with distance."
     present(own_text, controls, caption, alt, carried=carried)
 
@@ -86,12 +87,13 @@ def _pairs(name: str, text: _Measured, distance: str) -> list[Html]:
         return [sentence(f"{place}, there is too little text to tell a pattern from noise.")]
     halves = text.halves[band]
     counts = halves.sum(axis=0)
-    opposites = [f"{words[i]} + {words[j]}" for i, j in attracting_opposites(halves)]
-    one_way = [
-        f"“{words[i]} {words[j]}” {counts[i, j]:,} to {counts[j, i]:,}"
-        for i, j in one_way_pairs(halves, 3)
-    ]
+    # Where a share may be 0, its largest terms may be noise.
+    sure = text.curve.loc[band, ["negative_low", "order_low"]] > 0
+    attracting = attracting_opposites(halves) if sure["negative_low"] else []
+    ordered = one_way_pairs(halves, 3) if sure["order_low"] else []
+    opposites = [f"{words[i]} + {words[j]}" for i, j in attracting]
+    one_way = [f"“{words[i]} {words[j]}” {counts[i, j]:,} to {counts[j, i]:,}" for i, j in ordered]
     return [
-        sentence(f"{place}, these opposites attract most: {', '.join(opposites) or 'none'}."),
-        sentence(f"These most prefer one order: {'; '.join(one_way) or 'none'}."),
+        sentence(f"{place}, opposites that attract: {', '.join(opposites) or UNSURE}."),
+        sentence(f"Pairs that prefer one order: {'; '.join(one_way) or UNSURE}."),
     ]

@@ -117,7 +117,7 @@ def _times(count: int) -> str:
 
 
 def distance_box(
-    corpus: Corpus, rare: Iterable[str] = (), seed: int = 0, *, caption: str, words: int = 1000
+    corpus: Corpus, rare: Iterable[str] = (), seed: int = 0, *, caption: str, words: int = 750
 ) -> None:
     """Two boxes for words, above their PMI against distance, in both orders."""
     known = corpus.words[:words]

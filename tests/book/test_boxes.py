@@ -124,7 +124,9 @@ def test_two_words_get_their_test_of_eq_44(opened, study):
 
     type_words(figure, "in the")
     allowed = int(np.sqrt(counts["in", "in"] * counts["the", "the"]))
-    assert f"allows {allowed:,} meetings. They meet {counts['in', 'the']:,} times" in readout(figure)
+    assert f"allows {allowed:,} meetings. They meet {counts['in', 'the']:,} times" in readout(
+        figure
+    )
     redrawn(figure, lambda: type_in(figure, 0, "-10"))
     own, other, shared = (counts.pmi(*p) + 10 for p in (["in"] * 2, ["the"] * 2, ["in", "the"]))
     assert f"have to be {shared / np.sqrt(own * other):.2f}." in readout(figure)
@@ -133,17 +135,17 @@ def test_two_words_get_their_test_of_eq_44(opened, study):
 def test_two_words_get_their_pmi_against_distance(opened, study):
     words = study.corpus.words
     bands = {0: (1, 1), 5: (33, 40)}
-    wanted = list(map(ordered_pmi, band_tables(study.corpus, bands.values(), 1000)))
+    wanted = list(map(ordered_pmi, band_tables(study.corpus, bands.values(), 750)))
     figure = opened("13_distance", "pair")
-    for pair in "united states", "storm winds", f"{words[999]} the":
+    for pair in "united states", "storm winds", f"{words[749]} the":
         type_words(figure, pair)
         i, j = map(words.index, pair.split())
         for curve, cell in zip(plotted(figure)[0], [(i, j), (j, i)], strict=True):
             for band, (pmi, reach) in zip(bands, wanted, strict=True):
                 assert curve["y"][band] == pytest.approx(pmi[cell], abs=1e-4)
                 assert curve["error_y"]["array"][band] == pytest.approx(reach[cell], rel=0.05)
-    type_words(figure, f"{words[1000]} the")
-    assert "too rare. This figure knows only the 1,000 commonest" in readout(figure)
+    type_words(figure, f"{words[750]} the")
+    assert "too rare. This figure knows only the 750 commonest" in readout(figure)
 
 
 def test_words_stay_text_and_rare_ones_stay_off_the_page(tab, tmp_path):

@@ -90,7 +90,7 @@ def test_a_dropped_novel_gets_the_curves_and_pairs_that_the_package_finds(figure
     halves = band_tables(corpus, [(2, 2)], 100)[0].sum(axis=1)
     words, counts, readout = corpus.words, halves.sum(axis=0), figure.locator(".ld-readout")
     opposites = [f"{words[i]} + {words[j]}" for i, j in attracting_opposites(halves)]
-    expect(readout).to_contain_text(f"distance 2, these opposites attract most: {opposites[0]}, ")
+    expect(readout).to_contain_text(f"distance 2, opposites that attract: {opposites[0]}, ")
     assert ", ".join(opposites) in readout.text_content()
     for i, j in one_way_pairs(halves, 3):
         assert f"{words[i]} {words[j]}” {counts[i, j]} to {counts[j, i]}" in readout.text_content()

@@ -107,7 +107,7 @@ class OwnText extends Figure {
       const name = length > 1 ? `${length} files` : (this.files[0].name ?? "your text");
       return this.finish(result, `Read ${name}: ${size}.`);
     }
-    const advice = "Running prose needs about 50,000 words, which is a short novel.";
+    const advice = "Try 20,000 words or more of running prose.";
     this.finish(null, `Too little text: in ${size}, no pattern stands clear of noise. ${advice}`);
   }
 
@@ -162,8 +162,8 @@ class OwnText extends Figure {
     const attracting = opposites.map((pair) => pair.join(" + "));
     const ordered = oneWay.map(([a, b, so, not]) => `“${a} ${b}” ${whole(so)} to ${whole(not)}`);
     return sentences(
-      `${place}, these opposites attract most: ${attracting.join(", ") || "none"}.`,
-      `These most prefer one order: ${ordered.join("; ") || "none"}.`,
+      `${place}, opposites that attract: ${attracting.join(", ") || "none for sure"}.`,
+      `Pairs that prefer one order: ${ordered.join("; ") || "none for sure"}.`,
     );
   }
 }

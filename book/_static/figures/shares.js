@@ -109,13 +109,18 @@ const Shares = (() => {
 
     const rests = groups[0].map((_, k) => halves.map((half, h) => plus(half, groups[h][k], -1)));
     const negatives = rests.map((rest) => negativeShare(heldOut(rest)));
+    const negative = jackknife(negativeShare(spectrum), negatives, noise / 2);
+    const order = jackknife(orderShare(halves), rests.map(orderShare));
+
+    // Where a share may be 0, its largest terms may be noise.
     const counts = plus(...halves);
-    const tallied = ({ i, j }) => [words[i], words[j], counts[i][j], counts[j][i]];
+    const opposites = negative[1] > 0 ? attractingOpposites(spectrum, counts) : [];
+    const oneWay = order[1] > 0 ? oneWayPairs(halves, counts) : [];
     return {
-      negative: jackknife(negativeShare(spectrum), negatives, noise / 2),
-      order: jackknife(orderShare(halves), rests.map(orderShare)),
-      opposites: attractingOpposites(spectrum, counts).map(([i, j]) => [words[i], words[j]]),
-      oneWay: oneWayPairs(halves, counts).map(tallied),
+      negative,
+      order,
+      opposites: opposites.map(([i, j]) => [words[i], words[j]]),
+      oneWay: oneWay.map(({ i, j }) => [words[i], words[j], counts[i][j], counts[j][i]]),
     };
   }
 

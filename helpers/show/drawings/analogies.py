@@ -64,14 +64,15 @@ def parallelogram(vectors: Vectors, words: list[str]) -> Plot:
 
     arrow: dict[str, Any] = {"mode": "lines+markers", "marker": ARROW, "hoverinfo": "skip"}
     named: dict[str, Any] = {"labelled": True, "cliponaxis": False}
-    sides = np.transpose([a, e, [np.nan, np.nan], b, target])
+    sides = np.array([a, e, [np.nan, np.nan], b, target])
+    asked = np.array([a, b, e])
     places = ["bottom center", "bottom center", "top center"]
     return show.plot(
-        show.line(*sides, "", show.GREY, "dot", 1.3, hoverinfo="skip"),
+        show.line(sides[:, 0], sides[:, 1], "", show.GREY, "dot", 1.3, hoverinfo="skip"),
         show.line([a[0], b[0]], [a[1], b[1]], "offset", show.BLUE, **arrow),
         show.line([e[0], target[0]], [e[1], target[1]], "same offset", show.GREEN, **arrow),
         show.points(
-            *np.transpose([a, b, e]), color=show.INK, text=words[:3], textposition=places, **named
+            asked[:, 0], asked[:, 1], color=show.INK, text=words[:3], textposition=places, **named
         ),
         show.points(best[0], best[1], "answer", show.RED, 11, "diamond", words[3:], **named),
         x="along the offset",
@@ -83,7 +84,7 @@ def parallelogram(vectors: Vectors, words: list[str]) -> Plot:
     )
 
 
-def _unit(vector: Floats) -> Floats:
+def _unit(vector: Any) -> Floats:
     """At length 1, or zero if only rounding gives it a direction."""
     length = np.linalg.norm(vector)
     return np.asarray(vector / length if length > 1e-6 else 0 * vector)

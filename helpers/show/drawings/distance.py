@@ -99,7 +99,7 @@ def two_shares(curves: dict[str, pd.DataFrame]) -> tuple[Plot, Plot]:
         measure_curves(curves, "order", "order share"),
     )
     for panel in panels:
-        panel["layout"]["yaxis"] |= {"tickformat": ".0%"}
+        panel["layout"]["yaxis"] |= {"tickformat": ".0%", "autorangeoptions": {"include": 0.5}}
         panel["layout"]["height"] = 310
         for curve in panel["data"][1:]:
             curve["line"] |= {"color": show.RED, "dash": "dash"}
