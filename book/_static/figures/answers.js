@@ -125,7 +125,7 @@ const Answers = (() => {
     const times = (count) => (count === 1 ? "once" : `${whole(count)} times`);
     return (
       `“${names[0]}” repeats ${times(repeats[0])} and “${names[1]}” ${times(repeats[1])}, ` +
-      `so Eq. 44 allows ${whole(allowed)} meetings. ` +
+      `so Eq. 44, in which a repeat counts twice, allows ${whole(allowed)} meetings. ` +
       `They meet ${times(meetings)}: the pair ${meetings > allowed ? "fails" : "passes"}.`
     );
   }

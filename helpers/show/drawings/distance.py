@@ -164,7 +164,7 @@ def correlation_curves(real: pd.DataFrame, walk: pd.DataFrame) -> Plot:
         _curve(real[ends], "real text", *LOOKS[0]),
         _curve(walk[ends], "leaping walk", *LOOKS[2]),
         x=DISTANCE,
-        y="lowest correlation of scores",
+        y="lowest correlation of weights",
         xrange=(0.6, real.index.max() + 0.4),
         yrange=(bottom, 0.06),
         layout={"xaxis": {"dtick": 1}},
