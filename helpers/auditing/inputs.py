@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.claims.laws import coverage
 from helpers.errors import InputError
-from helpers.text.cooccurrence import count_pairs
+from helpers.text.cooccurrence import count_pairs, with_default_reach
 from helpers.text.corpus import Corpus, default_min_count
 from helpers.text.counts import Counts
 from helpers.vectors.table import Vectors
@@ -71,11 +71,6 @@ def counted(text: Corpus | Counts, options: dict[str, Any]) -> Counts:
                 "or count the text again."
             )
     return text
-
-
-def with_default_reach(options: dict[str, Any]) -> dict[str, Any]:
-    """Let distant pairs cross the ends of sentences, since few sentences are long enough."""
-    return {"within": "sentence" if options.get("nearest", 1) == 1 else "document"} | options
 
 
 def halves(text: Corpus | Counts, counts: Counts, seed: int) -> list[Counts]:

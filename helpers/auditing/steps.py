@@ -34,7 +34,7 @@ def audit(
     seed: int = 0,
     **counting: Any,
 ) -> Report:
-    """Find at what distance a text obeys the PMI law, and how well some vectors fit it.
+    """Find at what distance a text leaves room for the PMI law, and how well some vectors fit it.
 
     A passage that the text repeats is counted once.
 

@@ -1,9 +1,10 @@
 """The commands that make the book and its notebooks."""
 
 import shutil
+import sys
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
@@ -36,6 +37,7 @@ def _parameters(source: tuple[str, ...], **options: Any) -> dict[str, Any]:
 @click.option("--out", type=Path, default="_build/html", metavar="DIR", show_default=True)
 def build(out: Path, model: str | None, **options: Any) -> None:
     """Run every notebook, and render the book."""
+    sys.modules.setdefault("rfc3987_syntax", cast(Any, None))  # see render.JUPYTER_BOOK
     from helpers.publish.build import build
 
     if model and not (find_spec("torch") and find_spec("transformers")):

@@ -14,7 +14,7 @@ from helpers._io.sources import among, resolve, without_vectors
 from helpers.cli.options import given, reading_options, study_options, together
 from helpers.errors import MAX_WINDOW, InputError, whole
 from helpers.text.cluster import count_on_cluster
-from helpers.text.cooccurrence import checked_band
+from helpers.text.cooccurrence import checked_band, with_default_reach
 from helpers.text.corpus import Corpus, from_ids
 from helpers.text.counts import WITHIN, Counts, check_replaceable, is_counts_file
 
@@ -47,7 +47,7 @@ def audit(
     html: Path | None,
     **reading: Any,
 ) -> None:
-    """Find at what distance a text obeys the law, and how well its vectors fit.
+    """Find at what distance a text leaves room for the law, and how well its vectors fit.
 
     SOURCE may also be "simulated", or a file that count saved. Without --vectors, SN vectors are
     trained on the text.
@@ -129,8 +129,6 @@ def _text(
 def count(source: tuple[str, ...], out: Path, scheduler: str | None, **reading: Any) -> None:
     """Count a corpus once, into a file that audit and load_counts read."""
     out = as_path(out)
-    from helpers.auditing.inputs import with_default_reach
-
     band = given({name: reading.pop(name) for name in ("window", "nearest", "within")})
     band = with_default_reach(band)
     checked_band(**band)  # before the text is read

@@ -28,7 +28,6 @@ from helpers.publish.execute import (
     stop_kernels,
     without_folders,
 )
-from helpers.publish.render import REPORT as REPORT
 from helpers.publish.render import render
 from helpers.publish.site import check_destination, install
 from helpers.publish.sources import notebooks, page_name, sources_fingerprint

@@ -14,8 +14,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 
-from helpers.publish.build import REPORT
-from helpers.publish.search import list_items, mentioned
+from helpers.publish.search import list_items, mentioned, note_items
+from helpers.publish.sources import REPORT
 from helpers.show.markup import escaped, label, pandas_html
 from helpers.show.packing import packed_plotly
 from helpers.show.page import SCRIPTS
@@ -215,8 +215,9 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.add_role("run", Run())
     app.connect("config-inited", _insist_on_our_command)
     app.connect("build-finished", _lighten)
+    app.connect("doctree-read", note_items, priority=900)
     app.connect("doctree-resolved", _link_boxes)
     app.connect("doctree-resolved", _tie_punctuation)
     app.connect("html-page-context", list_items)
     app.connect("html-page-context", _choose_scripts, priority=900)
-    return {"parallel_read_safe": True}
+    return {"parallel_read_safe": False}

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,11 @@ from helpers._cache.watching import package_state
 from helpers._io.files import BOOK_ROOT
 from helpers.errors import InputError
 from helpers.publish.portable import export
-from helpers.publish.sources import book_files, chapters, settings
+from helpers.publish.sources import REPORT, book_files, chapters, settings
 
-REPORT = "build.json"
+# jsonschema does without rfc3987_syntax, whose grammar takes over a second to load.
+JUPYTER_BOOK = """import sys; sys.modules["rfc3987_syntax"] = None
+from jupyter_book.cli.main import main; main()"""
 WORKLOAD = re.compile("<!-- workload -->")
 LEVELS = ("easy", "medium", "hard")
 # What one page shows of another: headings, labels, citations and exercises' numbers.
@@ -52,21 +55,32 @@ def render(stage: Path, notebooks: dict[str, Any], report: dict[str, Any]) -> Pa
 
     site = stage / "_build" / "html"
     shutil.rmtree(site / "_static", ignore_errors=True)  # pages link otherwise to what is there
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    command += ["-W", "--keep-going", "-q", "."]
+    with ThreadPoolExecutor(1) as pool:
+        downloads = pool.submit(_export_downloads, stage / "_build" / "downloads")
+        _run_jupyter_book(stage)
+    shutil.copy(stage / REPORT, site)
+    (site / ".nojekyll").touch()
+    for edition in downloads.result().iterdir():  # in place of Sphinx's copies of the pages
+        shutil.rmtree(site / "_sources" / edition.name, ignore_errors=True)
+        edition.rename(site / "_sources" / edition.name)
+    frame.touch()
+    return site
+
+
+def _run_jupyter_book(stage: Path) -> None:
+    command = [sys.executable, "-c", JUPYTER_BOOK, "build", "-W", "--keep-going", "-q", "."]
     run = subprocess.run(command, cwd=stage, capture_output=True, text=True, errors="replace")
     if run.returncode:
         log = re.sub(r"\x1b\[[\d;]*m", "", run.stderr).replace(str(stage), ".").splitlines()
         causes = [line for line in log if re.search("WARNING|ERROR|CRITICAL|Error", line)]
         raise InputError("Jupyter Book stopped: " + "\n".join(causes or log[-3:]))
-    shutil.copy(stage / REPORT, site)
-    (site / ".nojekyll").touch()
-    shutil.rmtree(site / "_sources" / "notebooks")  # which is what the download button gives
-    shutil.rmtree(site / "_sources" / "student", ignore_errors=True)
-    export(site / "_sources" / "notebooks", student=False)
-    export(site / "_sources" / "student", student=True, with_wheel=False)
-    frame.touch()
-    return site
+
+
+def _export_downloads(folder: Path) -> Path:
+    """Write what the site's download buttons give."""
+    export(folder / "notebooks", student=False)
+    export(folder / "student", student=True, with_wheel=False)
+    return folder
 
 
 def _config() -> str:

@@ -17,8 +17,21 @@ def mentioned(text: str) -> list[str]:
     return [f"{kind.lower()}-{n}" for kind, numbers in found for n in re.findall(r"\d+", numbers)]
 
 
+def note_items(app: Sphinx, tree: nodes.document) -> None:
+    """Remember where a page labels each item, or else first names it."""
+    anchors: dict[str, str] = {}
+    for text in tree.findall(nodes.Text):
+        for item in mentioned(text):
+            holder = text.parent
+            while not holder["ids"] and holder.parent:
+                holder = holder.parent
+            anchors.setdefault(item, "".join(holder["ids"][:1]))
+    labels = filter(re.compile(rf"({KINDS.lower()})-\d+").fullmatch, tree.ids)
+    _items_by_page(app)[app.env.docname] = anchors | {label: label for label in labels}
+
+
 def list_items(app: Sphinx, page: str, *_: Any) -> None:
-    """Tell the search page where each item has its label, or else is first named, on every page.
+    """Tell the search page where the items are.
 
     Sphinx's own index drops numbers, and forgets the entries of a page that it does not redo.
     """
@@ -26,14 +39,12 @@ def list_items(app: Sphinx, page: str, *_: Any) -> None:
         return
     places: dict[str, dict[str, str]] = {}
     for name in sorted(app.env.all_docs, key=lambda name: (name.startswith("book/"), name)):
-        tree = app.env.get_doctree(name)
-        for text in tree.findall(nodes.Text):
-            for item in mentioned(text):
-                holder = text.parent
-                while not holder["ids"] and holder.parent:
-                    holder = holder.parent
-                places.setdefault(item, {}).setdefault(name, "".join(holder["ids"][:1]))
-        for item in filter(re.compile(rf"({KINDS.lower()})-\d+").fullmatch, tree.ids):
-            places.setdefault(item, {})[name] = item
+        for item, anchor in _items_by_page(app)[name].items():
+            places.setdefault(item, {})[name] = anchor
     app.add_js_file(None, body=f"const PLACES = {json.dumps(places)};")
     app.add_js_file("search.js", loading_method="defer")
+
+
+def _items_by_page(app: Sphinx) -> Any:
+    """Kept in Sphinx's environment, which lasts from one build to the next."""
+    return vars(app.env).setdefault("items_by_page", {})

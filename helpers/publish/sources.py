@@ -9,6 +9,8 @@ from helpers._cache.keys import fingerprint
 from helpers._cache.watching import SOURCE
 from helpers._io.files import BOOK_ROOT
 
+REPORT = "build.json"  # what a build ran on, and what its notebooks recorded
+
 
 def settings(name: str = "_config.yml") -> Any:
     """The book's configuration, or its table of contents."""

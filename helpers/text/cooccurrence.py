@@ -82,6 +82,11 @@ def count_pairs(
     return require_pairs(counts)
 
 
+def with_default_reach(options: dict[str, Any]) -> dict[str, Any]:
+    """Let distant pairs cross the ends of sentences, since few sentences are long enough."""
+    return {"within": "sentence" if options.get("nearest", 1) == 1 else "document"} | options
+
+
 def checked_band(window: int, nearest: int = 1, within: str = "sentence") -> tuple[int, int]:
     """``window`` and ``nearest`` as ints, if these options leave a distance to count."""
     window, nearest = whole("window", window, 2, MAX_WINDOW), whole("nearest", nearest)

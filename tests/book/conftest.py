@@ -8,8 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from helpers._io.files import BOOK_ROOT
 from helpers.publish.pdf import find_browser
-from helpers.publish.render import REPORT
-from helpers.publish.sources import sources_fingerprint
+from helpers.publish.sources import REPORT, sources_fingerprint
 
 DEFAULTS = {"corpus": "WikiText-2", "min_count": 50, "vectors": None, "seed": 0, "reading": {}}
 
