@@ -1,5 +1,6 @@
 // From a file of plain prose to its words, as `read_corpus` finds them. The rules are those of
 // helpers/text/tokens.py, and of wrapping.py, wrappers.py and markup.py in helpers/_io.
+// Python mends broken words a block at a time, so past 2 MB a few of them may come out otherwise.
 "use strict";
 const Reading = (() => {
   const GAP = "<unk>";
@@ -17,7 +18,8 @@ const Reading = (() => {
   const OTHER_NAMES = /\.(csv|tsv|jsonl?|ndjson|srt|vtt|conllu?|tex|html?|xml|vec)$/i;
   const OTHER_STARTS = /^\s*(%PDF|\{\\rtf|\\documentclass|WEBVTT|\[?\s*\{\s*"|<(?!unk>)[!?a-z])/i;
   const OTHER_MARKS = / @[-,.]@ |^ = .* = $|_START_ARTICLE_|\d --> \d/m; // WikiText, subtitles
-  const TAG = /<(?!unk>)\/?([a-z][a-z0-9]*)(?:\s[^<>=]*=[^<>]*)?\s*\/?>/gi;
+  const ATTRIBUTE = String.raw`\s+[\w:-]+ ?= ?(?:"[^"\n]*"|'[^'\n]*'|[^\s<>"']+)`;
+  const TAG = new RegExp(String.raw`<(?!unk>)/?([a-z][a-z0-9]*)(?:${ATTRIBUTE})*\s*/?>`, "gi");
   const ENTITY = /&(?:amp;)*(?:#(\d{1,7}|x[\da-f]{1,6})|(amp|lt|gt|quot|apos|nbsp|[mn]dash|[lr][sd]quo));/gi;
 
   async function text(file) {
