@@ -137,7 +137,8 @@ def test_what_the_page_cannot_use_gets_a_plain_message(figure):
         "See https://a.example/b?c=1, www.example.org or ann@example.com. Tom &amp; Ann&#39;s dog",
         textwrap.fill("He said. " + "The government is well known to be slow, " * 9, 48)
         + " govern-\nment and well-\nknown and un-\nheard of",
-        "If x <y then, as we saw, a = 1. And so z> w, in <i>it</i>alics or <font size=2>small.",
+        "If x <y then, as we saw, a = 1. And so z> w, in <i>it</i>alics or <font size=2>small."
+        + " The rest is plain prose." * 40,
         "A verse that ends in self-\nDoubt, and a half-\nline.",
     ],
 )
