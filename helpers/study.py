@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 import yaml
 
 from helpers._cache import store
+from helpers._cache.values import Codecs
 from helpers._io.files import DATA, StrPath
 from helpers._io.sources import without_vectors
 from helpers.claims.laws import coverage
@@ -39,7 +40,7 @@ SIMULATED = 1000, 25, 2_000_000  # words, dimensions and tokens
 TITLES = {"wikitext-2": "WikiText-2", "wikitext-103": "WikiText-103"}
 TRAINERS: dict[str, Any] = {"sn": train_sn, "glove": train_glove, "pmi": train_pmi}
 
-CODECS = store.CODECS | {
+CODECS: Codecs = store.CODECS | {
     Corpus: (
         lambda c: [c.words, c.word_counts, c.n_tokens, c.min_count, c.ids(), c.document_starts],
         lambda p: Corpus(p[0], p[1], p[2], p[3], lambda: iter([p[4]]), p[5]),

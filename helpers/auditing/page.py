@@ -52,6 +52,17 @@ def _lines(lines: list[str]) -> None:
     show.html(f'<div class="ld-note">{paragraphs}</div>', "\n".join(lines))
 
 
+def _typeset(table: pd.DataFrame) -> pd.DataFrame:
+    """A terminal's table, with true minus signs and a column for each end of an interval."""
+    table = table.replace({"^-$": "–", "(^| )-": r"\1−"}, regex=True)
+    if "95% interval" in table:
+        place = table.columns.get_loc("95% interval")
+        ends = table.pop("95% interval").str.partition(" to ")
+        table.insert(place, "low", ends[0])
+        table.insert(place + 1, "high", ends[2])
+    return table
+
+
 def _distance(report: dict[str, Any]) -> None:
     names = {"text": "this text", "shuffled": "each document shuffled"}
     curves = {
@@ -63,7 +74,7 @@ def _distance(report: dict[str, Any]) -> None:
         alt="The negative share against distance, for this text and for its shuffled documents.",
     )
     caption = "The order share depends on which word comes first. The signal is a typical PMI."
-    show.table(tables.curve(report), caption, fold="The numbers")
+    show.table(_typeset(tables.curve(report)), caption, fold="The numbers")
 
 
 def _vectors(report: dict[str, Any], pairs: pd.DataFrame) -> None:
@@ -76,8 +87,8 @@ def _vectors(report: dict[str, Any], pairs: pd.DataFrame) -> None:
             alt="A cloud of pairs of words around a line, with ten crosses far from it.",
         )
     if report["differences"]:
-        caption = "Each set's score, and its paired difference from the best, on common words."
-        show.table(tables.differences(report), caption)
+        caption = "Each set's score, and its paired difference from the best, with a 95% interval."
+        show.table(_typeset(tables.differences(report)), caption)
 
 
 def _cloud(pairs: pd.DataFrame, worst: pd.DataFrame) -> Plot:
@@ -99,7 +110,7 @@ def _cloud(pairs: pd.DataFrame, worst: pd.DataFrame) -> Plot:
 def _pairs(report: dict[str, Any]) -> None:
     if report["worst_pairs"]:
         show.table(
-            tables.worst_pairs(report),
+            _typeset(tables.worst_pairs(report)),
             "“Fitted PMI” is what the scalar product predicts. A scalar product is the same in "
             "either order, so it has no room for a phrase that runs one way.",
         )
@@ -107,7 +118,8 @@ def _pairs(report: dict[str, Any]) -> None:
 
 def _details(report: dict[str, Any]) -> None:
     caption = "A figure says something about language only where it differs from its baselines."
-    show.table(tables.beside_baselines(report), caption)
+    caption += " Low and high end a 95% interval."
+    show.table(_typeset(tables.beside_baselines(report)), caption)
     caption = "The fewer tokens per cell, the more a fit describes which pairs happened to be seen."
-    show.table(tables.beside_the_theory(report), caption)
+    show.table(_typeset(tables.beside_the_theory(report)), caption)
     _lines([*tables.notes(report), tables.made_with(report)])

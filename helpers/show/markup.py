@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # pandas is slow to import, and a first figure does not need 
     import pandas as pd
 
 RECORD = "latent_discourse"  # the key of an output's metadata that the build collects
+FIGURE = re.compile(r"[−–]?[\d,.]*%?")  # a number that is already formatted, or none
 collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)  # by a Page
 muted = ContextVar("muted", default=False)  # while a check runs a chapter unseen
 
@@ -90,7 +91,7 @@ def table_html(frame: pd.DataFrame, formats: dict[str, str] | None = None) -> st
     for name, column in frame.items():
         heads = name if above else [name]
         cells = [label(heads[-1]), *(number(v, (formats or {}).get(heads[0])) for v in column)]
-        wordy = pd.api.types.is_string_dtype(column)
+        wordy = pd.api.types.is_string_dtype(column) and not all(map(FIGURE.fullmatch, cells[1:]))
         columns.append([*map(label, heads[:-1]), *(_words(cells) if wordy else cells)])
     rows, depth = list(zip(*columns, strict=True)), frame.columns.nlevels
     head = pd.MultiIndex.from_arrays(rows[:depth]) if above else list(rows[0])

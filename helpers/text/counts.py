@@ -207,9 +207,7 @@ def check_replaceable(path: StrPath) -> None:
     """Refuse to save counts over a file that holds something else."""
     target = as_path(path)
     if target.is_file() and target.stat().st_size and not is_counts_file(target):
-        raise InputError(
-            f"{target}: exists and holds no counts, so it is kept. Use another name."
-        )
+        raise InputError(f"{target}: exists and holds no counts, so it is kept. Use another name.")
 
 
 def load_counts(path: StrPath) -> Counts:

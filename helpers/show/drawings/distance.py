@@ -8,6 +8,7 @@ import pandas as pd
 from helpers import show
 from helpers.claims.distance import by_chance
 from helpers.claims.distance_tables import BANDS, band_name
+from helpers.show.markup import number
 from helpers.show.plots import Plot, Trace
 from helpers.text.counts import Floats, half_count_pmi
 
@@ -127,22 +128,14 @@ def pair_curves(curves: list[tuple[str, Any, Any]]) -> Plot:
 
 
 def near_and_far(curve: pd.DataFrame) -> pd.DataFrame:
-    """The three measures as text, for neighbours and for words 33 to 40 apart."""
-    rows = named_bands(curve)
-    measures = {
-        "negative": ("negative", ".0%"),
-        "order": ("order", ".0%"),
-        "signal": ("signal", ".2f"),
-    }
-    return pd.DataFrame(
-        {
-            title: {
-                name: _compact(rows.loc[band].filter(like=column), spec)
-                for name, (column, spec) in measures.items()
-            }
-            for title, band in {"neighbours": "1", "33 to 40 apart": "33–40"}.items()
-        }
-    )
+    """The three measures with their intervals, for neighbours and for words 33 to 40 apart."""
+    bands, rows = named_bands(curve), {}
+    for measure, spec in {"negative": ".0%", "order": ".0%", "signal": ".2f"}.items():
+        for band in "1", "33–40":
+            figures = bands.loc[band, [measure, f"{measure}_low", f"{measure}_high"]]
+            rows[measure, band] = [number(figure, spec) for figure in figures]
+    keys = pd.MultiIndex.from_tuples(rows, names=["measure", "distance"])
+    return pd.DataFrame(list(rows.values()), keys, ["value", "low", "high"])
 
 
 def named_bands(curve: pd.DataFrame) -> pd.DataFrame:
@@ -196,12 +189,6 @@ def memory_curve(memory: pd.DataFrame, rate: float) -> Plot:
         xrange=(10, 620),
         yrange=(-0.1, 1.2),
     )
-
-
-def _compact(estimate: pd.Series, spec: str) -> str:
-    """A value and its interval, narrow enough for a phone: 48% (47–49)."""
-    value, low, high = (format(number, spec) for number in estimate)
-    return "—" if estimate.isna().any() else f"{value} ({low.rstrip('%')}–{high.rstrip('%')})"
 
 
 def _curve(estimates: pd.DataFrame, name: str, color: str, dash: str) -> Trace:

@@ -91,11 +91,13 @@ def widest_gap(real: pd.DataFrame, written: pd.DataFrame) -> str:
 def retests(texts: dict[str, pd.DataFrame]) -> pd.DataFrame:
     """The two equations' tests, from what ``without_grammar`` gave for each text."""
     rows = pd.concat(texts, names=["text"])
-    columns = {
-        "slope": rows.xs("slope", level="measure").apply(_cell, axis=1, spec=".2f"),
-        "explained": rows.xs("explained", level="measure").apply(_cell, axis=1, spec=".0%"),
-        "violations": rows.xs("violations", level="measure").apply(_cell, axis=1, spec=",.0f"),
-    }
+    columns = {}
+    for measure, spec in {"slope": ".2f", "explained": ".0%"}.items():
+        figures = rows.xs(measure, level="measure").map(number, spec=spec)
+        for head, end in zip(("value", "low", "high"), figures, strict=True):
+            columns[measure, head] = figures[end]
+    violations = rows.xs("violations", level="measure").iloc[:, 0]
+    columns["Eq. 44", "violations"] = violations.map(lambda count: number(count, ",.0f"))
     return pd.DataFrame(columns)
 
 
