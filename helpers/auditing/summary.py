@@ -1,5 +1,6 @@
 """The few plain sentences with which a report opens."""
 
+from pathlib import PurePath
 from typing import Any
 
 NEARLY_FITS = 0.1  # a negative share whose interval lies below this
@@ -13,8 +14,8 @@ def sentences(report: dict[str, Any]) -> list[str]:
     """How much was read, where the law fits, what the vectors capture, and which fit best."""
     found = [_how_much(report["corpus"]), _where(report["by_distance"]), _how_well(report)]
     if report["differences"]:
-        clauses = "; for ".join(map(_which, report["differences"].values()))
-        found.append(f"For {clauses}.")
+        clauses = [_which(each, short_names(report)) for each in report["differences"].values()]
+        found.append(f"For {'; for '.join(clauses)}.")
     return found
 
 
@@ -23,6 +24,16 @@ def pairs_of(nearest: int, farthest: int) -> str:
     if farthest == 1:
         return "neighbours"
     return f"words {nearest:,}{f' to {farthest:,}' if farthest > nearest else ''} apart"
+
+
+def short_names(report: dict[str, Any]) -> dict[str, str]:
+    """Each set of vectors, less the folders that are not needed to tell it from the others."""
+    paths = {name: PurePath(name).parts for name in report["comparison"]}
+    for kept in range(1, max(map(len, paths.values()), default=0) + 1):
+        names = {name: "/".join(parts[-kept:]) for name, parts in paths.items()}
+        if len(set(names.values())) == len(names):
+            return names
+    return {name: name for name in paths}
 
 
 def _how_much(corpus: dict[str, Any]) -> str:
@@ -78,7 +89,7 @@ def _how_well(report: dict[str, Any]) -> str:
     if score["pearson"] is None or score["low"] is None:
         return f"There are too few pairs of {pairs} to say what any vectors capture."
     name = next(reversed(report["comparison"]), "")
-    whose = f"the vectors of {name}" if name else "your vectors"
+    whose = f"the vectors of {short_names(report)[name]}" if name else "your vectors"
     if about["trained"]:
         whose = "vectors trained on one half and scored on the other"
     elif name in about["centred"]:
@@ -94,9 +105,10 @@ def _how_well(report: dict[str, Any]) -> str:
     )
 
 
-def _which(compared: dict[str, Any]) -> str:
+def _which(compared: dict[str, Any], names: dict[str, str]) -> str:
     best, second, *_ = compared["scores"]
     gap = compared["behind_best"][second]
+    best, second = names[best], names[second]
     if gap["low"] is None:
         return f"{_pairs(compared)}, there are too few pairs to compare the sets"
     margin = f"{gap['value']:z.3f} ({gap['low']:z.3f} to {gap['high']:z.3f})"

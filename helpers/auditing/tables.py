@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.auditing.baselines import CONFIDENCE, SURE_Z
-from helpers.auditing.summary import pairs_of
+from helpers.auditing.summary import pairs_of, short_names
 from helpers.claims.distance_tables import band_name
 
 Found = dict[str, Any]
@@ -118,7 +118,7 @@ def differences(report: Found) -> pd.DataFrame:
             gap = compared["behind_best"].get(name)
             rows.append(
                 {
-                    "vectors": name,
+                    "vectors": short_names(report)[name],
                     "distance": band_name(compared["nearest"], compared["farthest"]),
                     "beyond frequency": _number(score["value"], ".3f"),
                     "behind the best": _number(gap["value"], ".3f") if gap else "",

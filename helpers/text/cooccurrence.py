@@ -61,10 +61,10 @@ def count_pairs(
     Examples
     --------
     >>> import helpers as h
-    >>> counts = count_pairs(h.read_corpus([["a", "a", "b"]]), window=3)
+    >>> counts = h.count_pairs(h.read_corpus([["a", "a", "b"]]), window=3)
     >>> counts["a", "b"], counts["a", "a"]
     (2, 2)
-    >>> count_pairs(h.read_corpus([["a", "a"], ["b"]]), 3, nearest=2, within="document")["a", "b"]
+    >>> h.count_pairs(h.read_corpus([["a", "a"], ["b"]]), 3, nearest=2, within="document")["a", "b"]
     1
     """
     if not isinstance(corpus, Corpus):

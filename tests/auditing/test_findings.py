@@ -89,10 +89,10 @@ def test_a_paired_difference_tells_apart_sets_whose_intervals_overlap(topical):
 def test_sets_are_compared_near_and_far_and_a_tie_has_no_winner(topical):
     text, truth = topical
     random = h.Vectors(truth.words, np.random.default_rng(0).normal(size=truth.array.shape))
-    report = h.audit(text, {"random": random, "truth": truth})
+    report = h.audit(text, {"/home/me/random": random, "/home/me/truth": truth})
     bands = [(each["nearest"], each["farthest"]) for each in report["differences"].values()]
     assert bands == [(1, 1), (33, 40)]
-    assert report["summary"][3].count("truth fits best") == 2
+    assert report["summary"][3].count(" truth fits best") == 2 and "home" not in str(report)
     assert "fits best" not in h.audit(h.count_pairs(text), {"a": truth, "b": truth})["summary"][3]
 
 
