@@ -37,7 +37,7 @@ def empty_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("text", [*docstrings(), *blocks("pycon")])
-def test_a_session_gives_what_it_shows(text):
+def test_an_example_gives_what_it_shows(text):
     example = doctest.DocTestParser().get_doctest(text, {"__name__": "__main__"}, "", "", 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example)
     assert failed == 0 < tried

@@ -19,27 +19,20 @@ class Report(dict[str, Any]):
 
     It prints as text, and shows with its figures in a notebook. What is not defined is None.
 
-    ``summary``
-        The opening sentences.
-    ``version``, ``seed``, ``corpus``, ``vectors``, ``versions``
-        What was audited, and how. The format's version is 1. The command adds ``inputs``.
-    ``by_distance``
-        The rows of ``by_distance`` for the ``text``, and for it with each document ``shuffled``,
-        among so many ``words``. None for saved counts.
-    ``beyond_frequency``
-        The headline score. Vectors that the audit trains are scored on held-out text.
-    ``worst_pairs``
-        The rows of ``residuals``.
-    ``comparison``, ``differences``
-        With several sets of vectors: each one's figures, and under ``near`` and ``far`` their
-        ``scores`` and how far each is ``behind_best``.
-    ``regressions``, ``partition``, ``set_m``, ``violations``, ``certificate``
-        The paper's checks.
-    ``baselines``
-        Each figure's ``value``, ``low`` and ``high``, under ``observed``, ``frequency_only``,
-        ``random``, ``shuffled`` and ``shuffled_real_diagonal``.
-    ``paper``
-        Its figures at the nearest window and dimension, and whether that is the ``same_setting``.
+    - ``summary``: the opening sentences.
+    - ``version``, ``seed``, ``corpus``, ``vectors``, ``versions``: what was audited, and how. The
+      format's version is 1. The command adds ``inputs``.
+    - ``by_distance``: the rows of that function for the ``text``, and for it with each document
+      ``shuffled``, among so many ``words``. None for saved counts.
+    - ``beyond_frequency``: the headline score, on held-out text if the audit trained the vectors.
+    - ``worst_pairs``: the rows of ``residuals``.
+    - ``comparison``, ``differences``: with several sets of vectors, each one's figures, and under
+      ``near`` and ``far`` their ``scores`` and how far each is ``behind_best``.
+    - ``regressions``, ``partition``, ``set_m``, ``violations``, ``certificate``: the paper's tests.
+    - ``baselines``: each figure's ``value``, ``low`` and ``high``, under ``observed``,
+      ``frequency_only``, ``random``, ``shuffled`` and ``shuffled_real_diagonal``.
+    - ``paper``: its figures at the nearest window and dimension, and whether that is the
+      ``same_setting``.
     """
 
     def __init__(self, found: dict[str, Any], pairs: pd.DataFrame) -> None:
