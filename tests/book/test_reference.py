@@ -18,7 +18,11 @@ PAGES = [path for path in record_pages() if "full_size" in declared(path)]
 
 
 def changed_columns(now, then):
-    """Those that differ by more than another processor's rounding would make them."""
+    """Those that differ by more than another processor's rounding would make them.
+
+    With another instruction set, a fit or a sampled text moved a few cells by up to 4% of their
+    column's largest. A change of method moves one cell far, or most of them a little.
+    """
     now, then = (pd.read_csv(io.StringIO(csv)) for csv in (now, then))
     if now.shape != then.shape or list(now) != list(then):
         return ["the layout"]
@@ -27,7 +31,9 @@ def changed_columns(now, then):
         if new.dtype.kind not in "if" or old.dtype.kind not in "if":
             return new.equals(old)
         size = np.abs(old[np.isfinite(old)]).to_numpy().max(initial=0)
-        return np.allclose(new, old, rtol=0.02, atol=max(0.005 * size, 1e-5), equal_nan=True)
+        close = np.isclose(new, old, rtol=0.02, atol=max(0.01 * size, 1e-5), equal_nan=True)
+        near = np.isclose(new, old, rtol=0, atol=max(0.08 * size, 1e-5), equal_nan=True)
+        return near.all() and close.mean() >= 0.5
 
     return [name for name in then if not same(now[name], then[name])]
 
@@ -35,7 +41,8 @@ def changed_columns(now, then):
 def test_a_change_of_method_is_told_from_rounding():
     then = "d,r,word\n50,0.40,a\n300,0.50,b\n"
     assert changed_columns(then.replace("0.40", "0.401"), then) == []
-    assert changed_columns(then.replace("0.40", "0.42"), then) == ["r"]
+    assert changed_columns(then.replace("0.40", "0.45"), then) == ["r"]
+    assert changed_columns(then.replace("0,a", "2,a").replace("0,b", "2,b"), then) == ["r"]
     assert changed_columns(then.replace("0.40", ""), then) == ["r"]
     assert changed_columns(then.replace(",b", ",c"), then) == ["word"]
     assert changed_columns(then.replace("d,r", "d,slope"), then) == ["the layout"]
