@@ -23,7 +23,7 @@ class Report(dict[str, Any]):
     - ``version``, ``seed``, ``corpus``, ``vectors``, ``versions``: what was audited, and how. The
       format's version is 1. The command adds ``inputs``.
     - ``by_distance``: the rows of that function for the ``text``, and for it with each document
-      ``shuffled``, among so many ``words``. None for saved counts.
+      ``shuffled``, among so many ``words``. Only the first has intervals. None for saved counts.
     - ``beyond_frequency``: the headline score, on held-out text if the audit trained the vectors.
     - ``worst_pairs``: the rows of ``residuals``.
     - ``comparison``, ``differences``: with several sets of vectors, each one's figures, and under

@@ -15,7 +15,7 @@ from helpers.claims.distance import shares_by_band
 from helpers.claims.distance_tables import band_tables
 from helpers.claims.frequency import beyond_frequency
 from helpers.claims.laws import coverage
-from helpers.claims.residuals import fitted_pairs, residuals
+from helpers.claims.residuals import fitted_pairs, worst_of
 from helpers.errors import whole
 from helpers.text.corpus import Corpus, default_min_count
 from helpers.text.counts import Counts
@@ -88,14 +88,14 @@ def audit(
         )
         report["beyond_frequency"] = dict(headline)
         report["beyond_frequency"]["trained_on_scored_text"] = False if trained else None
-        report["worst_pairs"] = residuals(counts, vectors, corpus).to_dict("records")
+        pairs = fitted_pairs(counts, vectors)
+        report["worst_pairs"] = worst_of(pairs, counts, corpus).to_dict("records")
         report["differences"] = near_and_far(once, counts, sets) if len(sets) > 1 else {}
         report["comparison"] = baselines.of_each(counts, sets, seed)
         report["baselines"] = baselines.of_all(
             corpus, counts, vectors, seed, held_out=headline if trained else None
         )
         report |= paper_checks.of_vectors(counts, vectors, seed) | paper_checks.of_text(counts)
-        pairs = fitted_pairs(counts, vectors)
     report["paper"] = paper_checks.as_printed(counts, vectors.dim)
     report["versions"] = {"python": sys.version.split()[0]} | {n: version(n) for n in LIBRARIES}
     report = _as_json(report)
@@ -141,7 +141,7 @@ def _by_distance(text: Corpus, seed: int) -> dict[str, Any]:
     curves: dict[str, Any] = {"words": min(words, len(text.words))}
     for name, shuffle in ("text", False), ("shuffled", True):
         tables = band_tables(text, words=words, seed=seed, shuffle=shuffle)
-        curves[name] = shares_by_band(tables).to_dict("records")
+        curves[name] = shares_by_band(tables, intervals=not shuffle).to_dict("records")
     return curves
 
 

@@ -52,7 +52,13 @@ def residuals(
     >>> bool((worst["miss"].abs() > 3).all())
     True
     """
-    pairs = fitted_pairs(counts, vectors, top_words)
+    return worst_of(fitted_pairs(counts, vectors, top_words), counts, corpus, n)
+
+
+def worst_of(
+    pairs: pd.DataFrame, counts: Counts, corpus: Corpus | None, n: int = 10
+) -> pd.DataFrame:
+    """The frame of ``residuals``, from that of ``fitted_pairs``."""
     beyond_noise = pairs["miss"].abs() - NOISE / np.sqrt(pairs["seen"] + 0.5)
     worst = pairs.loc[beyond_noise.nlargest(whole("n", n)).index].reset_index(drop=True)
     worst["forward"] = worst["backward"] = np.nan
