@@ -23,6 +23,7 @@ from helpers.vectors.training import train_sn
 Figures = dict[str, Estimate]
 
 SURE_Z, CONFIDENCE, DISCOURSES = 5, 0.95, 1000
+SCORED_WORDS = 3000  # beyond_frequency looks at no rarer one
 MOST_SHUFFLED = 250_000_000  # tokens, since shuffling holds the text in memory
 
 
@@ -51,9 +52,10 @@ def of_vectors(counts: Counts, vectors: Vectors, seed: int) -> Figures:
 def held_out_score(text: Corpus | Counts, counts: Counts, seed: int) -> pd.Series:
     """``beyond_frequency`` on one half of the text, for SN vectors trained on the other."""
     parts = halves(text, counts, seed)
-    if not parts:
+    if not parts or not all(part.top(SCORED_WORDS).lower.nnz for part in parts):
         return pd.Series({"pearson": np.nan, "low": np.nan, "high": np.nan, "n": 0})
-    return beyond_frequency(parts[1], train_sn(parts[0], seed=seed))
+    training, held_out = (part.top(SCORED_WORDS) for part in parts)
+    return beyond_frequency(held_out, train_sn(training, seed=seed))
 
 
 def of_empty_vectors(counts: Counts, vectors: Vectors, seed: int) -> dict[str, Figures]:

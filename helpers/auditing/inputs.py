@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from helpers._jit import in_threads
 from helpers.claims.laws import coverage
 from helpers.errors import InputError
 from helpers.text.cooccurrence import count_pairs, with_default_reach
@@ -81,10 +82,8 @@ def halves(text: Corpus | Counts, counts: Counts, seed: int) -> list[Counts]:
         cuts = np.arange(FEWEST_DOCUMENTS) * text.n_tokens // FEWEST_DOCUMENTS
         text = replace(text, document_starts=np.union1d(text.document_starts, cuts))
     try:
-        return [
-            count_pairs(text.half(which, seed, counts.within), counts.window, **counts.options)
-            for which in (0, 1)
-        ]
+        parts = in_threads(lambda which: text.half(which, seed, counts.within), (0, 1))
+        return [count_pairs(part, counts.window, **counts.options) for part in list(parts)]
     except InputError:
         return []
 

@@ -4,9 +4,11 @@ import json
 import math
 import sys
 import warnings
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+from helpers._jit import in_threads
 from helpers.auditing import baselines, inputs, paper_checks
 from helpers.auditing.comparison import near_and_far
 from helpers.auditing.report import Report
@@ -139,9 +141,11 @@ def _by_distance(text: Corpus, seed: int) -> dict[str, Any]:
     # A table of fewer words fills sooner: 100 for a novel, and the book's 500 from 2M tokens on.
     words = min(500, 50 * max(1, round(math.sqrt(text.n_tokens) / 150)))
     curves: dict[str, Any] = {"words": min(words, len(text.words))}
-    for name, shuffle in ("text", False), ("shuffled", True):
-        tables = band_tables(text, words=words, seed=seed, shuffle=shuffle)
-        curves[name] = shares_by_band(tables, intervals=not shuffle).to_dict("records")
+    names = {"text": False, "shuffled": True}
+    counting = partial(band_tables, text, words=words, seed=seed)
+    counted = list(in_threads(lambda shuffle: counting(shuffle=shuffle), names.values()))
+    for name, tables in zip(names, counted, strict=True):
+        curves[name] = shares_by_band(tables, intervals=name == "text").to_dict("records")
     return curves
 
 
