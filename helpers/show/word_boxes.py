@@ -107,8 +107,9 @@ def _tally(counts: Counts, first: str, second: str) -> Html:
     allowed = int(2 * np.sqrt(max(repeats[0], 1) * max(repeats[1], 1)))
     verdict = "fails" if meetings > allowed else "passes"
     return sentence(
-        f"“{first}” repeats {_times(repeats[0])} and “{second}” {_times(repeats[1])}, so Eq. 44 "
-        f"allows {allowed:,} meetings. They meet {_times(meetings)}: the pair {verdict}."
+        f"“{first}” repeats {_times(repeats[0])} and “{second}” {_times(repeats[1])}, so Eq. 44, "
+        f"in which a repeat counts twice, allows {allowed:,} meetings. "
+        f"They meet {_times(meetings)}: the pair {verdict}."
     )
 
 
