@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from helpers._io.files import StrPath, as_path, replacing
-from helpers._io.streams import reading
+from helpers._io.streams import are_counts, reading
 from helpers.errors import InputError, UnknownWord, check_dense, explained, whole
 
 Floats = NDArray[np.float64]
@@ -200,7 +200,7 @@ def is_counts_file(path: StrPath) -> bool:
     if not as_path(path).is_file():  # a pipe would lose what is read here
         return False
     with reading(path) as file:
-        return file.read(47)[30:] == b"counts_header.npy"
+        return are_counts(file.read(47))
 
 
 def check_replaceable(path: StrPath) -> None:
